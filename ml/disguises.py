@@ -1,0 +1,91 @@
+"""Undo the spellings that people use to slip past a filter."""
+
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+import emoji
+import regex
+from anyascii import anyascii
+
+from ml.scores import Span
+
+# Three or more single characters with the same separator between them: "i d i o t", "i.d.i.o.t".
+_SPACED = r"(?<![\w'’])[\p{L}\d$@](?P<gap>[ .\-_*])[\p{L}\d$@](?:(?P=gap)[\p{L}\d$@](?![\w'’]))+"
+_SPACED_LETTERS = regex.compile(_SPACED)
+_WORD = regex.compile(rf"{_SPACED}|\S+")
+_INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cs}\ufffd]|[^\P{Cc}\s]")
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
+_LATIN = regex.compile(r"\p{Latin}")
+_NOT_LATIN = regex.compile(r"[^\P{L}\p{Latin}]")
+_MARKS_ON_LATIN = regex.compile(r"(?<=[\x00-\x7f])\p{M}+")
+_ENCLOSED_LETTER = regex.compile(r"[\U0001f150-\U0001f169\U0001f170-\U0001f189]")
+_STRETCHED = regex.compile(r"(\D)\1{2,}")
+_LINK = regex.compile(r"https?://")
+_LEET_RUN = regex.compile(r"[a-z\d$](?:[a-z\d$@]|!(?=[a-z]))*")
+_QUANTITY = regex.compile(r"\$?\d+(?:st|nd|rd|th|[ap]m|[kmgt]b|min|ms|hp|v\d+|x\d+|[a-z])?")
+_LEET = str.maketrans("013457$@!", "oieastsai")
+
+
+def clean(text: str) -> str:
+    """Return the text in lower case and plain spelling, with emoji as their names."""
+    text = _SPACED_LETTERS.sub(_join_letters, _INVISIBLE.sub("", text))
+    lines = (" ".join(map(_plain, line.split())) for line in text.splitlines())
+    return "\n".join(filter(None, lines))
+
+
+def words(text: str) -> Iterator[tuple[Span, str]]:
+    """Yield each word's place in the original text, and its plain spelling."""
+    for match in _WORD.finditer(text):
+        yield match.span(), clean(match[0])
+
+
+def _join_letters(match: regex.Match[str]) -> str:
+    joined = match[0].replace(match["gap"], "")
+    return joined if any(map(str.isalpha, joined)) else match[0]
+
+
+@lru_cache(maxsize=100_000)
+def _plain(word: str) -> str:
+    if not word.isascii():
+        word = _ENCLOSED_LETTER.sub(lambda match: anyascii(match[0]).strip("()[]"), word)
+        word = _LETTERS.sub(_unmask_letters, unicodedata.normalize("NFKC", word))
+        word = emoji.replace_emoji(_MARKS_ON_LATIN.sub("", word), _name_emoji)
+        word = " ".join(word.replace("’", "'").split())
+    word = word.lower()
+    if not _LINK.match(word):
+        word = _LEET_RUN.sub(_unmask_digits, word)
+    return _STRETCHED.sub(r"\1\1", word)
+
+
+def _name_emoji(_: str, data: dict[str, str]) -> str:
+    return f" {data['en'].strip(':').replace('_', ' ')} "
+
+
+def _unmask_letters(match: regex.Match[str]) -> str:
+    """Spell a word in ASCII if it has a Latin letter. Russian and Greek words have none."""
+    word = match[0]
+    if word.isascii() or not _LATIN.search(word):
+        return word
+    return anyascii(_NOT_LATIN.sub(lambda letter: _look_alike(letter[0]), word))
+
+
+@cache
+def _look_alike(letter: str) -> str:
+    # The table is large, and most processes never need it.
+    from confusable_homoglyphs.confusables import confusables_data
+
+    for form in (letter.lower(), letter.upper()):
+        for twin in confusables_data.get(form, ()):
+            if len(twin["c"]) == 1 and twin["c"].isascii() and twin["c"].isalpha():
+                return str(twin["c"])
+    return letter
+
+
+def _unmask_digits(match: regex.Match[str]) -> str:
+    """Read "1d10t" as "idiot", and leave "1st", "10k" and "2026" alone."""
+    run = match[0]
+    if run.isalpha() or _QUANTITY.fullmatch(run) or not any(map(str.isalpha, run)):
+        return run
+    plain = run.replace("11", "ll").translate(_LEET)
+    return plain if plain.isalpha() else run

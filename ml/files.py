@@ -1,0 +1,127 @@
+"""A model as files: safetensors, and a JSON manifest that describes them and holds their hashes."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load, save
+
+from ml.bert import Bert
+from ml.cascade import Cascade, Head
+from ml.encoders import Encoder
+from ml.ngrams import WIDTH
+from ml.scores import CATEGORIES, Floats
+from ml.tiers import Tiers
+
+Manifest = dict[str, Any]
+
+FORMAT = 1
+BASE_FOLDER = Path(__file__).with_name("weights")
+
+# Stages by hash, so that every community's model shares one copy of them in memory.
+_stages: dict[str, Any] = {}
+
+
+class BadModel(ValueError):
+    """The files are not the model that their manifest describes."""
+
+
+def pack(cascade: Cascade, **about: object) -> tuple[Manifest, dict[str, bytes]]:
+    """Return the manifest, with `about` in it, and each file's content."""
+    tiers = cascade.tiers
+    heads = {"quick": cascade.quick, "full": cascade.full}
+    files = {
+        "tiers.safetensors": save({name: _half(part) for name, part in vars(tiers).items()}),
+        "adapter.safetensors": cascade.bert.adapter,
+        **{f"{name}.safetensors": _pack_head(head) for name, head in heads.items()},
+    }
+    manifest = {
+        "format": FORMAT,
+        **about,
+        "languages": ["en"],
+        "classes": list(CATEGORIES),
+        "stages": [
+            {"name": "tiered", "calibration": "quick.safetensors", "exit": cascade.exit},
+            {
+                "name": "bert",
+                "calibration": "full.safetensors",
+                "encoder": asdict(cascade.bert.encoder),
+            },
+        ],
+        "files": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+    }
+    return manifest, files
+
+
+def unpack(manifest: Manifest, read: Callable[[str], bytes]) -> Cascade:
+    """Build the cascade. `read` is given a file's name."""
+    if manifest.get("format") != FORMAT:
+        raise BadModel(f"this release reads model format {FORMAT}, not {manifest.get('format')}")
+
+    def checked(name: str) -> bytes:
+        content = read(name)
+        if hashlib.sha256(content).hexdigest() != manifest["files"][name]:
+            raise BadModel(f"{name} does not match the hash in its manifest")
+        return content
+
+    def shared(name: str, build: Callable[[bytes], object]) -> Any:
+        return _stages.setdefault(manifest["files"][name], build(checked(name)))
+
+    tiered, bert = manifest["stages"]
+    return Cascade(
+        tiers=shared("tiers.safetensors", _unpack_tiers),
+        bert=shared("adapter.safetensors", lambda file: Bert(Encoder(**bert["encoder"]), file)),
+        quick=_unpack_head(checked(tiered["calibration"])),
+        full=_unpack_head(checked(bert["calibration"])),
+        exit=tiered["exit"],
+    )
+
+
+def write_folder(folder: Path, manifest: Manifest, files: dict[str, bytes]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    (folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    manifest: Manifest = json.loads((folder / "manifest.json").read_bytes())
+    return manifest
+
+
+def read_folder(folder: Path) -> Cascade:
+    return unpack(read_manifest(folder), lambda name: (folder / name).read_bytes())
+
+
+@cache
+def base_model() -> Cascade:
+    """Return the model that ships with Flagdesk."""
+    return read_folder(BASE_FOLDER)
+
+
+def _half(array: Floats) -> Floats:
+    return np.ascontiguousarray(array, np.float16)
+
+
+def _unpack_tiers(content: bytes) -> Tiers:
+    return Tiers(**{name: array.astype(np.float32) for name, array in load(content).items()})
+
+
+def _pack_head(head: Head) -> bytes:
+    """Most n-grams never occur in a community's labels, so only the rest are stored."""
+    columns = np.flatnonzero(head.ngram_weights).astype(np.int32)
+    return save(
+        vars(head) | {"ngram_columns": columns, "ngram_weights": head.ngram_weights[columns]}
+    )
+
+
+def _unpack_head(content: bytes) -> Head:
+    arrays = load(content)
+    ngram_weights = np.zeros(WIDTH, np.float32)
+    ngram_weights[arrays["ngram_columns"]] = arrays["ngram_weights"]
+    return Head(ngram_weights, arrays["stage_weights"], arrays["bias"])

@@ -1,0 +1,1 @@
+"""Makes models. Serving code never imports this package."""

@@ -1,0 +1,61 @@
+"""Train the weights that Flagdesk ships: python -m ml.training DATA_FOLDER"""
+
+import hashlib
+import random
+from argparse import ArgumentParser
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from ml.bert import Bert
+from ml.encoders import Encoder
+from ml.files import BASE_FOLDER, pack, write_folder
+from ml.training import corpus, lessons
+from ml.training.bert import fit_adapter
+from ml.training.calibration import calibrated
+from ml.training.tiers import fit_tiers
+
+ENCODER = Encoder(
+    name="sentence-transformers/all-MiniLM-L6-v2",
+    sha256="53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+    layers=4,
+    rank=64,
+)
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the sets that docs/model-card.md lists")
+    parser.add_argument("--out", type=Path, default=BASE_FOLDER)
+    parser.add_argument("--passes", type=int, default=3)
+    parser.add_argument("--adapter", type=Path, help="keep this adapter, and refit the rest")
+    parser.add_argument("--cache", type=Path, default=user_cache_path("flagdesk"))
+    options = parser.parse_args()
+    options.cache.mkdir(parents=True, exist_ok=True)
+
+    rng = random.Random(0)
+    unseen = corpus.dev_texts(options.data)
+    examples, held_out = lessons.hold_out(corpus.load(options.data, options.cache, rng))
+    examples, held_out = lessons.as_passages(examples, rng), lessons.as_passages(held_out, rng)
+    tiers = fit_tiers(lessons.augmented(examples, unseen, rng))
+
+    if options.adapter:
+        adapter = options.adapter.read_bytes()
+    else:
+        passes = [
+            lessons.without_the_easiest(lessons.augmented(examples, unseen, rng), tiers, rng)
+            for _ in range(options.passes)
+        ]
+        adapter = fit_adapter(
+            passes, ENCODER.fetch(), layers=ENCODER.layers, rank=ENCODER.rank, rng=rng
+        )
+    bert = Bert(ENCODER, adapter)
+    bert.prepare()
+
+    data_hash = hashlib.sha256(repr([example.text for example in examples]).encode()).hexdigest()
+    about = {"recipe": "base", "examples": len(examples), "data_sha256": data_hash}
+    write_folder(options.out, *pack(calibrated(tiers, bert, held_out), **about))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,38 @@
+"""Soft labels from toxic-bert, for text whose own labels do not cover plain rudeness."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from tqdm import trange
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from ml.scores import CATEGORIES, Floats
+
+TEACHER = "unitary/toxic-bert"
+_BATCH = 64
+
+
+def teach(texts: Sequence[str], cache: Path) -> Floats:
+    """Return the teacher's chance of each category. Its outputs are in our order."""
+    saved = cache / f"teacher-{hashlib.sha256(repr(texts).encode()).hexdigest()[:16]}.npy"
+    if not saved.exists():
+        np.save(saved, _predict(texts))
+    chances: Floats = np.load(saved)
+    return chances
+
+
+@torch.inference_mode()
+def _predict(texts: Sequence[str]) -> Floats:
+    tokenizer = AutoTokenizer.from_pretrained(TEACHER)
+    model = AutoModelForSequenceClassification.from_pretrained(TEACHER, dtype=torch.bfloat16)
+    ids = tokenizer(list(texts), truncation=True, max_length=128)["input_ids"]
+    order = np.argsort([len(row) for row in ids], kind="stable")
+    chances = np.zeros((len(texts), len(CATEGORIES)), np.float32)
+    for start in trange(0, len(texts), _BATCH, desc="teacher", mininterval=10):
+        rows = order[start : start + _BATCH]
+        batch = tokenizer.pad({"input_ids": [ids[row] for row in rows]}, return_tensors="pt")
+        chances[rows] = model(**batch).logits.float().sigmoid().numpy()
+    return chances
