@@ -1,0 +1,25 @@
+"""The Celery app. The database holds the work; a message only wakes a worker."""
+
+import os
+
+from celery import Celery
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+
+app = Celery("flagdesk")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.autodiscover_tasks()
+
+# Each task's queue, and the seconds between the sweeps that make up for a lost message.
+TASKS = {
+    "moderation.tasks.score_waiting": ("scoring", 5),
+    "moderation.tasks.send_alerts": ("chores", 30),
+    "moderation.tasks.forget_old_fingerprints": ("chores", 600),
+    "annotate.tasks.schedule_training": ("chores", 60),
+    "annotate.tasks.train_waiting": ("training", 15),
+}
+app.conf.task_routes = {name: {"queue": queue} for name, (queue, _) in TASKS.items()}
+app.conf.beat_schedule = {
+    name: {"task": name, "schedule": seconds, "options": {"expires": seconds}}
+    for name, (_, seconds) in TASKS.items()
+}

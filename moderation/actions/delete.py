@@ -1,0 +1,74 @@
+"""The platform deletes a comment, or has a person erased."""
+
+from moderation.actions.authors import pseudonym
+from moderation.actions.cases import close_case
+from moderation.actions.change import CHUNK, Change, changing
+from moderation.actions.lines import leave_shared_case
+from moderation.models import (
+    Author,
+    Comment,
+    Community,
+    Event,
+    Fingerprint,
+    Label,
+    Note,
+    Report,
+    Revision,
+    ScoringJob,
+    SearchEntry,
+    Status,
+)
+
+
+def delete_comment(community: Community, comment_id: int) -> None:
+    """Its text and any open case stay: deleting is no way to escape a report."""
+    with changing(community) as change:
+        comment = change.comment(comment_id)
+        if comment.status != Status.DELETED:
+            comment.version += 1
+            change.log(Event.Kind.DELETED, comment, Status.DELETED)
+
+
+def erase_author(community: Community, external_id: str) -> None:
+    """Remove a person's name and all that they wrote. If cut short, asking again finishes it."""
+    while True:
+        with changing(community, bulk=True) as change:
+            if not (author := community.authors.filter(external_id=external_id).first()):
+                return
+            left = author.comments.filter(erased=False).select_related("current", "case")
+            if comments := change.load(left[:CHUNK]):
+                _erase_comments(change, comments)
+            else:
+                _erase_name(change, author)
+
+
+def _erase_comments(change: Change, comments: list[Comment]) -> None:
+    revisions = Revision.objects.filter(comment__in=comments)
+    revisions.update(text="", url="", metadata=None)
+    Label.objects.filter(revision__in=revisions, withdrawn_at=None).update(withdrawn_at=change.now)
+    ScoringJob.objects.filter(revision__in=revisions).delete()
+    Fingerprint.objects.filter(revision__in=revisions).delete()
+    # Others' notes may quote them.
+    Note.objects.filter(comment__in=comments).delete()
+    Report.objects.filter(comment__in=comments).update(note="")
+
+    for comment in comments:
+        leave_shared_case(change, comment)
+        if case := comment.open_case:
+            close_case(change, case)
+        comment.revision.text = ""
+        comment.erased, comment.score, comment.decision, comment.wave = True, None, None, None
+        comment.version += 1
+        change.log(Event.Kind.ERASED, comment, Status.DELETED)
+    SearchEntry.index(comments)
+
+
+def _erase_name(change: Change, author: Author) -> None:
+    author.reports.update(note="")
+    tombstone = pseudonym(change.community, author.external_id)
+    # Someone who came back and is erased again already has one.
+    change.community.authors.filter(external_id=tombstone).update(
+        external_id=pseudonym(change.community, f"erased {author.pk}")
+    )
+    author.external_id, author.erased = tombstone, True
+    author.save()

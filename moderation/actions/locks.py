@@ -1,0 +1,40 @@
+"""One writer at a time in a community, on either database, with people ahead of bulk work."""
+
+import fcntl
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from django.conf import settings
+from django.db import connection, transaction
+
+
+@contextmanager
+def writing(community_id: int, *, bulk: bool = False) -> Iterator[None]:
+    """Open a transaction that no other writer in the community overlaps.
+
+    Keep it short: no model and no network call belongs inside.
+    """
+    with ExitStack() as held:
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            _wait_for_turn(held, bulk)
+        with transaction.atomic():
+            if connection.vendor == "postgresql":
+                with connection.cursor() as cursor:
+                    cursor.execute("SELECT pg_advisory_xact_lock(%s)", [community_id])
+            yield
+
+
+def _wait_for_turn(held: ExitStack, bulk: bool) -> None:
+    """SQLite's waiters poll, so a loop of bulk writes would starve them. These locks queue."""
+    if bulk:
+        held.enter_context(_file_lock("bulk"))
+    # Whoever waits holds the turnstile, so the writer that just finished cannot cut in again.
+    with _file_lock("turnstile"):
+        held.enter_context(_file_lock("writer"))
+
+
+@contextmanager
+def _file_lock(name: str) -> Iterator[None]:
+    with (settings.DATA_DIR / f"{name}.lock").open("a") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield

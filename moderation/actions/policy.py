@@ -1,0 +1,69 @@
+"""Turn a score into a status and a case."""
+
+from datetime import timedelta
+from functools import cached_property
+
+from moderation.actions.cases import open_case, weigh
+from moderation.actions.change import Change
+from moderation.actions.decide import record_decisions
+from moderation.actions.notices import raise_notice
+from moderation.models import Case, Comment, Event, Notice, Origin, Status, Verdict
+
+
+class Policy:
+    """A community's policy, applied within one change."""
+
+    def __init__(self, change: Change) -> None:
+        self.change = change
+        self.community = change.community
+        self._removed = 0
+        self._over_cap = 0
+
+    def set_status(self, comment: Comment, *, held_by_phrase: bool, provisional: bool) -> None:
+        """Only a new text gets a status: scoring old text again never holds or removes."""
+        if comment.status != Status.PENDING:
+            return
+        assert comment.score
+        removes = _reaches(comment.score.value, self.community.remove_threshold)
+        holds = _reaches(comment.score.value, self.community.hold_threshold) or held_by_phrase
+        # The tiered model alone is not trusted to remove.
+        if removes and not provisional and self._within_cap():
+            record_decisions(self.change, [comment], Verdict.REMOVE, by=None)
+        else:
+            status = Status.HELD if removes or holds else Status.VISIBLE
+            self.change.log(Event.Kind.SCORED, comment, status)
+
+    def review(self, comment: Comment, *, watched: bool) -> None:
+        """Open the comment's case if it needs one, or rank the one that it has."""
+        assert comment.score
+        flagged = comment.score.value >= self.community.review_threshold
+        if case := comment.open_case:
+            weigh(self.change, case, comment.score.value, comment.score.categories)
+        elif (
+            (flagged or watched or comment.status == Status.HELD)
+            and comment.status in (Status.VISIBLE, Status.HELD)
+            and comment.decision_id is None
+            and comment.revision.origin != Origin.HISTORY
+        ):
+            cause = Case.Cause.WATCH_LIST if watched and not flagged else Case.Cause.MODEL
+            open_case(self.change, comment, cause)
+
+    def finish(self) -> None:
+        if self._over_cap:
+            raise_notice(self.change, Notice.Kind.REMOVAL_CAP, add=self._over_cap)
+
+    def _within_cap(self) -> bool:
+        if self._removed_in_the_last_hour + self._removed >= self.community.removal_cap:
+            self._over_cap += 1
+            return False
+        self._removed += 1
+        return True
+
+    @cached_property
+    def _removed_in_the_last_hour(self) -> int:
+        since = self.change.now - timedelta(hours=1)
+        return self.community.decisions.filter(by=None, created_at__gt=since).count()
+
+
+def _reaches(score: float, threshold: float | None) -> bool:
+    return threshold is not None and score >= threshold

@@ -1,0 +1,177 @@
+"""Store the comments that a platform sends: new ones, edits and repeats."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from moderation.actions.authors import author_ids
+from moderation.actions.cases import open_case
+from moderation.actions.change import CHUNK, Change, changing
+from moderation.actions.jobs import ask_for_scores
+from moderation.actions.lines import leave_shared_case
+from moderation.models import (
+    Case,
+    Comment,
+    Community,
+    Event,
+    Origin,
+    Revision,
+    ScoringJob,
+    SearchEntry,
+    Status,
+    Verdict,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    """A comment as it was sent, already validated."""
+
+    id: str
+    text: str
+    author: str | None = None
+    thread: str | None = None
+    parent: str | None = None
+    url: str | None = None
+    created_at: datetime | None = None
+    edited_at: datetime | None = None
+    metadata: dict[str, Any] | None = None
+
+
+def receive(
+    community: Community, incoming: Iterable[Incoming], origin: Origin = Origin.API
+) -> list[Comment]:
+    """Store the comments, in small transactions, and return one for each id."""
+    by_id = defaultdict(list)
+    for sent in incoming:
+        by_id[sent.id].append(sent)
+    groups = list(by_id.values())
+    comments = []
+    for start in range(0, len(groups), CHUNK):
+        with changing(community, bulk=len(groups) > 1) as change:
+            comments += _store(change, groups[start : start + CHUNK], origin)
+    return comments
+
+
+def revision_with_text(change: Change, comment: Comment, text: str, origin: Origin) -> Revision:
+    """Find the comment's revision with this text. If it has none, keep the text on the side."""
+    if comment.revision.text == text:
+        return comment.revision
+    return comment.revisions.filter(text=text).last() or comment.revisions.create(
+        text=text, origin=origin, received_at=change.now
+    )
+
+
+def _store(change: Change, groups: list[list[Incoming]], origin: Origin) -> list[Comment]:
+    """Each group is the texts sent under one id, in order."""
+    known = change.community.comments.filter(external_id__in=[group[0].id for group in groups])
+    comments = {
+        c.external_id: c for c in change.load(known.select_related("current", "score", "case"))
+    }
+    new = _insert(change, [group[0] for group in groups if group[0].id not in comments], origin)
+    fresh = [comment.revision for comment in new]
+    comments |= {comment.external_id: comment for comment in new}
+
+    # Reports and history quote a text; only the platform's own stream may replace one.
+    if origin in (Origin.API, Origin.FILE):
+        for group in groups:
+            fresh += _apply_edits(change, comments[group[0].id], group, origin)
+
+    SearchEntry.index({revision.comment for revision in fresh})
+    priority = ScoringJob.Priority.AGAIN if origin == Origin.HISTORY else ScoringJob.Priority.NEW
+    ask_for_scores(change.community, [revision.pk for revision in fresh], priority)
+    return [comments[group[0].id] for group in groups]
+
+
+def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Comment]:
+    if not incoming:
+        return []
+    authors = author_ids(change.community, {sent.author for sent in incoming if sent.author})
+    comments = Comment.objects.bulk_create(
+        Comment(
+            community_id=change.community.pk,
+            external_id=sent.id,
+            author_id=authors.get(sent.author or ""),
+            thread=sent.thread or "",
+            parent=sent.parent or "",
+            created_at=sent.created_at or change.now,
+            edited_at=sent.edited_at,
+            status=Status.VISIBLE if origin == Origin.HISTORY else Status.PENDING,
+        )
+        for sent in incoming
+    )
+    revisions = Revision.objects.bulk_create(
+        _revision(change, comment, sent, 1, origin)
+        for comment, sent in zip(comments, incoming, strict=True)
+    )
+    for comment, revision in zip(comments, revisions, strict=True):
+        comment.current = revision
+        change.save(comment)
+        change.tally("arrived", when=min(comment.created_at, change.now))
+    return comments
+
+
+def _revision(
+    change: Change, comment: Comment, sent: Incoming, number: int, origin: Origin
+) -> Revision:
+    return Revision(
+        comment=comment,
+        number=number,
+        text=sent.text,
+        url=sent.url or (comment.current.url if comment.current else ""),
+        metadata=sent.metadata,
+        origin=origin,
+        received_at=change.now,
+    )
+
+
+def _apply_edits(
+    change: Change, comment: Comment, group: list[Incoming], origin: Origin
+) -> list[Revision]:
+    if comment.status == Status.DELETED:
+        return []
+    # A batch that ends on the current text is a repeat, whatever texts it passes through.
+    if group[-1].text == comment.revision.text:
+        group = group[-1:]
+    revisions = []
+    for sent in group:
+        if _is_late(comment, sent):
+            continue
+        if sent.edited_at and sent.edited_at != comment.edited_at:
+            comment.edited_at = sent.edited_at
+            change.save(comment)
+        if sent.text != comment.revision.text:
+            leave_shared_case(change, comment)
+            revisions.append(_edit(change, comment, sent, origin))
+    return revisions
+
+
+def _is_late(comment: Comment, sent: Incoming) -> bool:
+    if comment.edited_at is None:
+        return False
+    if sent.edited_at:
+        return sent.edited_at < comment.edited_at
+    # This platform dates its edits, so an undated old text is a retry of the first post.
+    return comment.revisions.filter(number=1, text=sent.text).exists()
+
+
+def _edit(change: Change, comment: Comment, sent: Incoming, origin: Origin) -> Revision:
+    revision = _revision(change, comment, sent, (comment.revision.number or 0) + 1, origin)
+    revision.save()
+    comment.current, comment.score, comment.decision, comment.wave = revision, None, None, None
+    comment.version += 1
+
+    by_people = comment.decisions.filter(by__isnull=False, undone_at=None)
+    if comment.status in (Status.HELD, Status.REMOVED):
+        open_case(change, comment, Case.Cause.EDIT)
+        status = comment.status
+    elif earlier := by_people.filter(revision__text=sent.text).last():
+        # Edited back to a text that a person has judged: their word stands.
+        comment.decision = earlier
+        status = Status.REMOVED if earlier.verdict == Verdict.REMOVE else Status.VISIBLE
+    else:
+        status = Status.PENDING
+    change.log(Event.Kind.EDITED, comment, status)
+    return revision

@@ -1,0 +1,89 @@
+"""Store what the model said, and let the policy act on it."""
+
+from collections.abc import Sequence
+
+from moderation.actions.cases import open_case
+from moderation.actions.change import Change, changing
+from moderation.actions.lines import review_together
+from moderation.actions.policy import Policy
+from moderation.actions.waves import join_waves
+from moderation.models import Case, Comment, Community, Event, Score, ScoringJob, Status
+from moderation.queries.assess import Assessment
+
+
+def store_scores(community: Community, assessments: Sequence[Assessment]) -> None:
+    with changing(community, bulk=len(assessments) > 1) as change:
+        # An admin may have changed the policy, or the model, while the model ran.
+        model_that_ran = community.live_model_id
+        community.refresh_from_db()
+        assessments = _finish_jobs(assessments, again=community.live_model_id != model_that_ran)
+        ids = {one.job.revision.comment_id for one in assessments}
+        ids |= {line.pk for one in assessments for line in one.earlier_lines}
+        change.load(Comment.objects.filter(pk__in=ids).select_related("current", "case"))
+
+        current = []
+        for one in assessments:
+            score = _score(change, one)
+            comment = change.comment(one.job.revision.comment_id)
+            if comment.current_id == one.job.revision_id:
+                comment.score = score
+                change.save(comment)
+                current.append((comment, one))
+
+        join_waves(
+            change,
+            [comment for comment, _ in current if comment.wave is None],
+            {one.job.revision_id: one.wording for _, one in current},
+        )
+        policy = Policy(change)
+        for comment, one in current:
+            is_new = comment.status == Status.PENDING
+            policy.set_status(
+                comment, held_by_phrase=one.held_by_phrase, provisional=one.result.provisional
+            )
+            if is_new and one.together:
+                earlier = [change.comment(line.pk) for line in one.earlier_lines]
+                review_together(change, comment, earlier, one.together)
+            policy.review(comment, watched=one.watched)
+        policy.finish()
+
+
+def hand_to_a_person(community: Community, job: ScoringJob) -> None:
+    """Give up on a text that the model keeps failing on."""
+    with changing(community) as change:
+        ScoringJob.objects.filter(pk=job.pk).delete()
+        comment = change.comment(job.revision.comment_id)
+        if comment.current_id == job.revision_id and comment.status == Status.PENDING:
+            change.log(Event.Kind.SCORED, comment, Status.VISIBLE)
+            open_case(change, comment, Case.Cause.UNSCORED)
+
+
+def _finish_jobs(assessments: Sequence[Assessment], *, again: bool) -> list[Assessment]:
+    """Return the assessments whose job is still as it was read, so that none is stored twice."""
+    jobs = ScoringJob.objects.filter(pk__in=[one.job.pk for one in assessments])
+    priorities = dict(jobs.values_list("pk", "priority"))
+    wanted = [
+        one
+        for one in assessments
+        if priorities.get(one.job.pk) == one.job.priority
+        and not (one.result.provisional and one.job.priority == ScoringJob.Priority.AWAITING_BERT)
+    ]
+    later = jobs.filter(pk__in=[one.job.pk for one in wanted if one.result.provisional or again])
+    later.update(priority=ScoringJob.Priority.AWAITING_BERT, leased_until=None, attempts=0)
+    if not again:
+        jobs.filter(pk__in=[one.job.pk for one in wanted if not one.result.provisional]).delete()
+    return wanted
+
+
+def _score(change: Change, one: Assessment) -> Score:
+    score = Score(
+        revision_id=one.job.revision_id,
+        model=one.model,
+        value=one.result.score,
+        categories=one.result.categories,
+        stages=one.result.stages,
+        highlights=one.highlights,
+        created_at=change.now,
+    )
+    change.save(score)
+    return score

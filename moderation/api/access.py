@@ -1,0 +1,75 @@
+"""Who may call what: a platform with its community's key, or a person with their token."""
+
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.authentication import TokenAuthentication
+from rest_framework.exceptions import AuthenticationFailed, NotFound
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from moderation.models import ApiKey, Community, Member, PersonalToken
+from moderation.models.credential import Credential, digest
+
+
+class Bearer(TokenAuthentication):
+    keyword = "Bearer"
+
+    def authenticate_credentials(self, key: str) -> tuple[Any, Credential]:
+        found: Credential | None
+        if key.startswith(PersonalToken.PREFIX):
+            found = PersonalToken.objects.filter(digest=digest(key)).first()
+        else:
+            found = ApiKey.objects.select_related("community").filter(digest=digest(key)).first()
+        if not found:
+            raise AuthenticationFailed("This key or token is not valid.")
+        return None, found
+
+
+class BearerScheme(OpenApiAuthenticationExtension):
+    target_class = Bearer
+    name = "bearer"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+class HasKey(BasePermission):
+    message = "This call needs a community's API key that is not limited to scoring."
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        key = request.auth
+        return isinstance(key, ApiKey) and (view.is_scoring or not key.scoring_only)
+
+
+class HasToken(BasePermission):
+    message = "This call needs a moderator's personal token."
+
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        return isinstance(request.auth, PersonalToken)
+
+
+class PlatformView(APIView):
+    authentication_classes = [Bearer]
+    permission_classes = [HasKey]
+    is_scoring = False
+
+    @property
+    def community(self) -> Community:
+        assert isinstance(self.request.auth, ApiKey)
+        return self.request.auth.community
+
+
+class ModeratorView(APIView):
+    authentication_classes = [Bearer]
+    permission_classes = [HasToken]
+
+    def membership(self, **community: object) -> Member:
+        """Another community's things are not found, rather than forbidden."""
+        assert isinstance(self.request.auth, PersonalToken)
+        members = Member.objects.select_related("community", "user")
+        try:
+            return members.get(user=self.request.auth.user_id, **community)
+        except Member.DoesNotExist:
+            raise NotFound from None

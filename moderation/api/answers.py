@@ -1,0 +1,139 @@
+"""What the API answers, as typed dictionaries. The OpenAPI schema is made from these types."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal, TypedDict, cast
+
+from django.db.models import Count
+
+from moderation.models import Comment, Event, Report
+
+StatusName = Literal["pending", "visible", "held", "removed", "deleted"]
+
+
+class CaseState(TypedDict):
+    id: int
+    state: Literal["open", "closed"]
+
+
+class CommentAnswer(TypedDict):
+    id: str
+    text: str
+    revision: int
+    status: StatusName
+    score: float | None
+    categories: dict[str, float] | None
+    model: str | None
+    reports: int
+    case: CaseState | None
+    statement_url: str | None
+
+
+class ReportAnswer(TypedDict):
+    id: int
+    comment: CommentAnswer
+    reason: str
+
+
+class ScoreAnswer(TypedDict):
+    score: float
+    flagged: bool
+    categories: dict[str, float]
+
+
+class ScoresAnswer(TypedDict):
+    results: list[ScoreAnswer]
+
+
+class EventAnswer(TypedDict):
+    number: int
+    kind: str
+    comment: str
+    revision: int
+    status: StatusName
+    by: Literal["moderator", "policy", "platform"]
+    rule: int | None
+    at: datetime
+
+
+class EventsAnswer(TypedDict):
+    results: list[EventAnswer]
+    next: int
+
+
+class CaseAnswer(TypedDict):
+    id: int
+    version: int
+    comment: CommentAnswer
+    lines: list[CommentAnswer]
+    cause: str
+    urgent: bool
+    claimed_until: datetime | None
+
+
+class DecisionAnswer(TypedDict):
+    id: int
+    verdict: Literal["keep", "remove"]
+    comment: str
+    status: StatusName
+
+
+class Problem(TypedDict):
+    index: int | None
+    field: str | None
+    message: str
+
+
+class BadInputAnswer(TypedDict):
+    detail: str
+    errors: list[Problem]
+
+
+class ErrorAnswer(TypedDict):
+    detail: str
+
+
+class ConflictAnswer(TypedDict):
+    detail: str
+    cause: str
+    by: str | None
+
+
+def comment_answers(comments: Sequence[Comment]) -> list[CommentAnswer]:
+    """The comments should come with `current`, `score` and `case`."""
+    reports = Report.objects.filter(comment__in=[c.pk for c in comments]).values_list("comment")
+    counts = dict(reports.annotate(Count("reporter", distinct=True)))
+    return [_comment_answer(comment, counts.get(comment.pk, 0)) for comment in comments]
+
+
+def event_answer(event: Event) -> EventAnswer:
+    assert event.comment
+    assert event.revision
+    rule = event.decision.rule if event.decision and event.kind == Event.Kind.DECIDED else None
+    by_policy = event.kind in (Event.Kind.SCORED, Event.Kind.DECIDED)
+    return {
+        "number": event.number,
+        "kind": event.kind,
+        "comment": event.comment.external_id,
+        "revision": event.revision.number or 0,
+        "status": cast(StatusName, event.status),
+        "by": "moderator" if event.by_id else "policy" if by_policy else "platform",
+        "rule": rule.number if rule else None,
+        "at": event.created_at,
+    }
+
+
+def _comment_answer(comment: Comment, reports: int) -> CommentAnswer:
+    score, case = comment.score, comment.case
+    return {
+        "id": comment.external_id,
+        "text": comment.revision.text,
+        "revision": comment.revision.number or 0,
+        "status": cast(StatusName, comment.status),
+        "score": score.value if score else None,
+        "categories": score.categories if score else None,
+        "model": score.model if score else None,
+        "reports": reports,
+        "case": {"id": case.pk, "state": "open" if case.is_open else "closed"} if case else None,
+        "statement_url": None,
+    }

@@ -1,0 +1,127 @@
+"""The calls that a platform makes with its community's key."""
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from moderation.actions.delete import delete_comment, erase_author
+from moderation.actions.receive import Incoming, receive
+from moderation.actions.report import file_report
+from moderation.actions.scoring import score_now
+from moderation.api import answers, requests
+from moderation.api.access import PlatformView
+from moderation.api.answers import CommentAnswer, comment_answers
+from moderation.api.requests import validated
+from moderation.api.schema import documented
+from moderation.errors import Refused
+from moderation.models import Comment
+from moderation.queries.feed import status_changes
+from moderation.queries.models import live_model
+
+_ONE_OR_MANY = CommentAnswer | list[CommentAnswer]
+
+
+def answerable() -> QuerySet[Comment]:
+    return Comment.objects.select_related("current", "score", "case")
+
+
+class Comments(PlatformView):
+    @documented(
+        "send_comments",
+        {200: _ONE_OR_MANY, 202: _ONE_OR_MANY},
+        request=requests.ONE_OR_MANY_COMMENTS,
+        parameters=[requests.WaitSerializer],
+    )
+    def post(self, request: Request) -> Response:
+        """Send a comment, or a list of up to 1,000. A known id with other text is an edit."""
+        wait = validated(requests.WaitSerializer(data=request.query_params))["wait"]
+        many = isinstance(request.data, list)
+        options = {"many": True, "max_length": requests.BATCH} if many else {}
+        sent = validated(requests.IncomingCommentSerializer(data=request.data, **options))
+        incoming: list[Incoming] = sent if many else [sent]
+        if wait:
+            requests.check_waiting_size(one.text for one in incoming)
+
+        comments = receive(self.community, incoming)
+        if wait:
+            score_now(self.community, [comment.revision.pk for comment in comments])
+            comments = list(answerable().filter(pk__in=[comment.pk for comment in comments]))
+        by_id = {answer["id"]: answer for answer in comment_answers(comments)}
+        in_order = [by_id[one.id] for one in incoming]
+        return Response(in_order if many else in_order[0], 200 if wait else 202)
+
+
+class OneComment(PlatformView):
+    @documented("get_comment", {200: CommentAnswer})
+    def get(self, request: Request, id: str) -> Response:
+        """Read a comment's status, score and case."""
+        return Response(comment_answers([self._find(id)])[0])
+
+    @documented("delete_comment", {200: CommentAnswer})
+    def delete(self, request: Request, id: str) -> Response:
+        """Say that the comment is gone from the platform. This is final."""
+        delete_comment(self.community, self._find(id).pk)
+        return Response(comment_answers([self._find(id)])[0])
+
+    def _find(self, id: str) -> Comment:
+        return get_object_or_404(answerable(), community=self.community, external_id=id)
+
+
+class OneAuthor(PlatformView):
+    @documented("erase_author", {202: None})
+    def delete(self, request: Request, id: str) -> Response:
+        """Erase a person's name, comments and report notes."""
+        erase_author(self.community, id)
+        return Response(status=202)
+
+
+class Reports(PlatformView):
+    @documented(
+        "file_report",
+        {200: answers.ReportAnswer, 201: answers.ReportAnswer},
+        request=requests.NewReportSerializer,
+    )
+    def post(self, request: Request) -> Response:
+        """File a user's report. A repeat is answered with 200 and changes nothing."""
+        sent = validated(requests.NewReportSerializer(data=request.data))
+        reasons = {reason.slug: reason for reason in self.community.reasons.filter(retired=False)}
+        if sent["reason"] not in reasons:
+            raise Refused(f"Use one of: {', '.join(reasons)}.", field="reason")
+        report, is_new = file_report(
+            self.community,
+            sent["comment"],
+            reporter=sent["reporter"],
+            reason=reasons[sent["reason"]],
+            note=sent.get("note") or "",
+        )
+        comment = comment_answers([report.comment])[0]
+        answer = answers.ReportAnswer(id=report.pk, comment=comment, reason=report.reason.slug)
+        return Response(answer, 201 if is_new else 200)
+
+
+class Scores(PlatformView):
+    is_scoring = True
+
+    @documented("score_texts", {200: answers.ScoresAnswer}, request=requests.TextsSerializer)
+    def post(self, request: Request) -> Response:
+        """Score texts with the community's model, and store nothing."""
+        texts = validated(requests.TextsSerializer(data=request.data))["texts"]
+        threshold = self.community.review_threshold
+        results = [
+            answers.ScoreAnswer(
+                score=r.score, flagged=r.score >= threshold, categories=r.categories
+            )
+            for r in live_model(self.community).cascade.score(texts)
+        ]
+        return Response(answers.ScoresAnswer(results=results))
+
+
+class Events(PlatformView):
+    @documented("list_events", {200: answers.EventsAnswer}, parameters=[requests.CursorSerializer])
+    def get(self, request: Request) -> Response:
+        """List changes of status in order. Pass `next` as `after` to go on."""
+        after = validated(requests.CursorSerializer(data=request.query_params))["after"]
+        results = [answers.event_answer(event) for event in status_changes(self.community, after)]
+        cursor = results[-1]["number"] if results else after
+        return Response(answers.EventsAnswer(results=results, next=cursor))

@@ -1,0 +1,150 @@
+"""What the API accepts. `ingest` checks a file's rows with the same serializer."""
+
+import json
+import math
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field
+from rest_framework import serializers
+
+from moderation.actions.receive import Incoming
+from moderation.models import Verdict
+from moderation.models.case import NOTE_LENGTH
+from moderation.models.comment import ID_LENGTH, TEXT_LENGTH
+from moderation.text import storable
+
+BATCH = 1000
+# How much text one request may have scored while it waits.
+WAITING_CHARACTERS = 2_000_000
+_URL_BYTES = 2000
+_METADATA_LENGTH = 10_000
+_METADATA_DEPTH = 10
+_OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
+
+
+class Text(serializers.CharField):
+    """Kept as sent. Bytes that no database takes are replaced: refusing would let them by."""
+
+    def __init__(self, max_length: int, **kwargs: Any) -> None:
+        super().__init__(max_length=max_length, trim_whitespace=False, **kwargs)
+        # Leaves the length alone to check; DRF's own search for surrogates is slow.
+        self.validators = self.validators[:1]
+
+    def to_internal_value(self, data: Any) -> str:
+        return storable(super().to_internal_value(data))
+
+
+class Metadata(serializers.DictField):
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, dict):
+            self.fail("not_a_dict", input_type=type(data).__name__)
+        cleaned = self._storable(data, depth=1)
+        if len(json.dumps(cleaned, ensure_ascii=False)) > _METADATA_LENGTH:
+            raise serializers.ValidationError(f"At most {_METADATA_LENGTH:,} characters as JSON.")
+        return cleaned
+
+    def _storable(self, value: Any, depth: int) -> Any:
+        if isinstance(value, dict | list) and depth > _METADATA_DEPTH:
+            raise serializers.ValidationError(f"At most {_METADATA_DEPTH} levels deep.")
+        if isinstance(value, float) and not math.isfinite(value):
+            raise serializers.ValidationError("Numbers must be finite.")
+        if isinstance(value, dict):
+            return {storable(key): self._storable(item, depth + 1) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self._storable(item, depth + 1) for item in value]
+        return storable(value) if isinstance(value, str) else value
+
+
+class IncomingCommentSerializer(serializers.Serializer):
+    id = Text(ID_LENGTH)
+    text = Text(TEXT_LENGTH)
+    author = Text(ID_LENGTH, allow_blank=True, **_OPTIONAL)
+    thread = Text(ID_LENGTH, allow_blank=True, **_OPTIONAL)
+    parent = Text(ID_LENGTH, allow_blank=True, **_OPTIONAL)  # type: ignore[assignment]
+    url = Text(_URL_BYTES, allow_blank=True, **_OPTIONAL)
+    created_at = serializers.DateTimeField(**_OPTIONAL)
+    edited_at = serializers.DateTimeField(**_OPTIONAL)
+    metadata = Metadata(**_OPTIONAL)
+
+    def validate_url(self, url: str | None) -> str | None:
+        if url and not re.match(r"https?://\S", url, re.IGNORECASE):
+            raise serializers.ValidationError("Must begin with http:// or https://.")
+        # An index holds links, and PostgreSQL limits its entries in bytes.
+        if url and len(url.encode()) > _URL_BYTES:
+            raise serializers.ValidationError(f"At most {_URL_BYTES:,} bytes.")
+        return url
+
+    def validate_created_at(self, when: Any) -> Any:
+        # Near the ends of the calendar, adding a minute or a time zone overflows.
+        if when and not 1970 <= when.year <= 9000:
+            raise serializers.ValidationError("The year must be from 1970 to 9000.")
+        return when
+
+    validate_edited_at = validate_created_at
+
+    def validate(self, attrs: dict[str, Any]) -> Incoming:
+        return Incoming(**attrs)
+
+
+ONE_OR_MANY_COMMENTS = PolymorphicProxySerializer(
+    "Comments",
+    [IncomingCommentSerializer, IncomingCommentSerializer(many=True)],
+    resource_type_field_name=None,
+    many=False,
+)
+
+
+@extend_schema_field(
+    {"oneOf": [{"type": "string"}, {"$ref": "#/components/schemas/IncomingCommentRequest"}]}
+)
+class CommentOrId(serializers.Field):
+    def to_internal_value(self, data: Any) -> Any:
+        parser = IncomingCommentSerializer() if isinstance(data, dict) else Text(ID_LENGTH)
+        return parser.run_validation(data)
+
+
+class NewReportSerializer(serializers.Serializer):
+    comment = CommentOrId(help_text="The comment's id, or the whole comment.")
+    reporter = Text(ID_LENGTH)
+    reason = Text(50)
+    note = Text(NOTE_LENGTH, allow_blank=True, **_OPTIONAL)
+
+
+class TextsSerializer(serializers.Serializer):
+    texts = serializers.ListField(child=Text(TEXT_LENGTH, allow_blank=True), max_length=BATCH)
+
+    def validate_texts(self, texts: list[str]) -> list[str]:
+        check_waiting_size(texts)
+        return texts
+
+
+class WaitSerializer(serializers.Serializer):
+    wait = serializers.BooleanField(default=False, help_text="Score before answering.")
+
+
+class CursorSerializer(serializers.Serializer):
+    after = serializers.IntegerField(default=0, min_value=0, max_value=2**63 - 1)
+
+
+class NextCaseSerializer(serializers.Serializer):
+    community = serializers.SlugField()
+
+
+class NewDecisionSerializer(serializers.Serializer):
+    verdict = serializers.ChoiceField(Verdict.choices)
+    version = serializers.IntegerField()
+    rule = serializers.IntegerField(help_text="The rule's number.", **_OPTIONAL)
+
+
+def validated(serializer: serializers.BaseSerializer) -> Any:
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
+
+
+def check_waiting_size(texts: Iterable[str]) -> None:
+    if sum(map(len, texts)) > WAITING_CHARACTERS:
+        raise serializers.ValidationError(
+            f"At most {WAITING_CHARACTERS:,} characters can be scored while you wait."
+        )

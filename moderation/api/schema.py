@@ -1,0 +1,19 @@
+"""Describe a call for the OpenAPI schema."""
+
+from typing import Any
+
+from drf_spectacular.plumbing import resolve_type_hint
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+
+from moderation.api.answers import BadInputAnswer, ErrorAnswer
+
+_ERRORS = {400: BadInputAnswer, 401: ErrorAnswer, 403: ErrorAnswer, 404: ErrorAnswer}
+
+
+def documented(name: str, answers: dict[int, Any], **more: Any) -> Any:
+    """`answers` gives the type of each status's body, or None."""
+    responses = {
+        status: OpenApiResponse(resolve_type_hint(shape) if shape else None)
+        for status, shape in (answers | _ERRORS).items()
+    }
+    return extend_schema(operation_id=name, responses=responses, **more)

@@ -1,0 +1,30 @@
+from django.urls import path, register_converter
+from django.urls.converters import PathConverter
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from moderation.api import moderator, platform
+from moderation.text import storable
+
+
+class PlatformId(PathConverter):
+    """Any text, slashes and line breaks included."""
+
+    regex = r"[\s\S]+"
+
+    def to_python(self, value: str) -> str:
+        return storable(value)
+
+
+register_converter(PlatformId, "platform_id")
+
+urlpatterns = [
+    path("comments", platform.Comments.as_view()),
+    path("comments/<platform_id:id>", platform.OneComment.as_view()),
+    path("authors/<platform_id:id>", platform.OneAuthor.as_view()),
+    path("reports", platform.Reports.as_view()),
+    path("score", platform.Scores.as_view()),
+    path("events", platform.Events.as_view()),
+    path("queue/next", moderator.NextCase.as_view()),
+    path("cases/<int:id>/decision", moderator.CaseDecision.as_view()),
+    path("schema", SpectacularJSONAPIView.as_view(), name="schema"),
+]

@@ -1,0 +1,48 @@
+"""What Flagdesk's commands share."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from ml.bert import BertUnavailable
+from ml.files import BadModel
+from ml.tables import BadFile
+from moderation.errors import Conflict, Refused
+from moderation.models import Community
+
+
+class FlagdeskCommand(BaseCommand):
+    # The checks import every page, which would double the time to start.
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except (BadFile, BadModel, BertUnavailable, Conflict, Refused) as error:
+            raise CommandError(error) from None
+
+    def progress(self, message: str) -> None:
+        self.stderr.write(message, style_func=str)
+
+
+def set_up_database() -> None:
+    with FileLock(settings.DATA_DIR / "migrate.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0)
+
+
+def find_community(slug: str) -> Community:
+    set_up_database()
+    if not (community := Community.objects.filter(slug=slug).first()):
+        known = ", ".join(Community.objects.values_list("slug", flat=True)) or "none yet"
+        raise CommandError(f"There is no community {slug!r} (known: {known}). See add_community.")
+    return community

@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from moderation.actions.communities import create_community
+from moderation.management.base import FlagdeskCommand, set_up_database
+from moderation.models import ApiKey
+
+
+class Command(FlagdeskCommand):
+    help = "Create a community. The last line printed is its API key."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", help="its short name: letters, digits, - and _")
+        parser.add_argument("--name", default="", help="the name that people see")
+        parser.add_argument(
+            "--public-form", action="store_true", help="let anyone report at /c/SLUG/report/"
+        )
+
+    def handle(self, slug: str, name: str, public_form: bool, **options: Any) -> None:
+        set_up_database()
+        community = create_community(slug, name, public_form=public_form)
+        self.progress(f"Created {slug}. Its API key is shown only this once:")
+        self.stdout.write(ApiKey.issue(community=community, name="First key"))

@@ -1,0 +1,33 @@
+import csv
+from itertools import islice
+from typing import Any
+
+from ml.scores import CATEGORIES
+from moderation.management.files import ScoringCommand, text_of
+from moderation.text import for_spreadsheet
+
+_ROWS_AT_ONCE = 4096
+
+
+class Command(ScoringCommand):
+    help = "Print a score for each row of a file, as CSV in the file's order."
+
+    def handle(self, **options: Any) -> None:
+        rows = self.read(options, lambda row: (row.get("id", row["#"]), text_of(row)))
+        # Read before the model is prepared, so that a wrong file fails at once.
+        batch = list(islice(rows, _ROWS_AT_ONCE))
+        cascade, threshold = self.model(options)
+        output = csv.writer(self.stdout, lineterminator="\n")
+        output.writerow(["id", "score", "flagged", *CATEGORIES])
+        while batch:
+            results = cascade.score([text for _, text in batch])
+            output.writerows(
+                [
+                    for_spreadsheet(str(id)),
+                    r.score,
+                    int(r.score >= threshold),
+                    *r.categories.values(),
+                ]
+                for (id, _), r in zip(batch, results, strict=True)
+            )
+            batch = list(islice(rows, _ROWS_AT_ONCE))

@@ -1,0 +1,42 @@
+from moderation.models.case import Case, Decision, Label, Note, Report, Skip, Verdict
+from moderation.models.comment import Author, Comment, Origin, Revision, Status
+from moderation.models.community import Community, Member, Reason, Rule, User, WatchedPhrase
+from moderation.models.credential import ApiKey, PersonalToken, SignInLink
+from moderation.models.event import Event, Outbox
+from moderation.models.overview import Notice, Tally
+from moderation.models.scoring import Fingerprint, Heartbeat, ModelVersion, Score, ScoringJob
+from moderation.models.search import SearchEntry
+
+__all__ = [
+    "ApiKey",
+    "Author",
+    "Case",
+    "Comment",
+    "Community",
+    "Decision",
+    "Event",
+    "Fingerprint",
+    "Heartbeat",
+    "Label",
+    "Member",
+    "ModelVersion",
+    "Note",
+    "Notice",
+    "Origin",
+    "Outbox",
+    "PersonalToken",
+    "Reason",
+    "Report",
+    "Revision",
+    "Rule",
+    "Score",
+    "ScoringJob",
+    "SearchEntry",
+    "SignInLink",
+    "Skip",
+    "Status",
+    "Tally",
+    "User",
+    "Verdict",
+    "WatchedPhrase",
+]

@@ -1,0 +1,172 @@
+"""Reports, the cases that they open, and what people make of them."""
+
+from django.db import models
+from django.utils import timezone
+
+from moderation.models.comment import Author, Comment, Revision, Status
+from moderation.models.community import Community, Reason, Rule, User
+
+NOTE_LENGTH = 2000
+_OPEN = models.Q(closed_at=None)
+
+
+class Verdict(models.TextChoices):
+    KEEP = "keep"
+    REMOVE = "remove"
+
+
+class Report(models.Model):
+    comment = models.ForeignKey(Comment, models.PROTECT, related_name="reports")
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="reports", db_index=False)
+    reporter = models.ForeignKey(Author, models.PROTECT, related_name="reports")
+    reason = models.ForeignKey(Reason, models.PROTECT, related_name="reports")
+    note = models.TextField(blank=True)
+    # From the reporter's record when they filed it; 1 for a newcomer.
+    weight = models.FloatField()
+    created_at = models.DateTimeField(default=timezone.now)
+    # The reported comment's author, here so that a burst on one author is found by an index.
+    against = models.ForeignKey(Author, models.PROTECT, null=True, related_name="+", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["revision", "reporter"], name="one_report")]
+        indexes = [models.Index(fields=["against", "created_at"], name="reports_against")]
+
+
+class Case(models.Model):
+    """A comment waiting for a person."""
+
+    class Kind(models.TextChoices):
+        FLAG = "flag"
+
+    class Cause(models.TextChoices):
+        MODEL = "model", "Flagged by the model"
+        LINES = "lines", "Flagged as one message split over lines"
+        REPORT = "report", "Reported"
+        WATCH_LIST = "watch_list", "On the watch list"
+        EDIT = "edit", "Edited while hidden"
+        UNSCORED = "unscored", "Could not be scored"
+
+    community = models.ForeignKey(Community, models.PROTECT, related_name="cases", db_index=False)
+    comment = models.ForeignKey(Comment, models.PROTECT, related_name="cases")
+    kind = models.CharField(max_length=16, choices=Kind, default=Kind.FLAG)
+    cause = models.CharField(max_length=16, choices=Cause)
+    opened_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True)
+
+    # What ranks it; see actions/cases.py. The queue is in order of `due`.
+    score = models.FloatField(default=0)
+    categories = models.CharField(max_length=100, blank=True)
+    report_weight = models.FloatField(default=0)
+    urgent_since = models.DateTimeField(null=True)
+    due = models.DateTimeField()
+    wave = models.BigIntegerField(null=True)
+    line_count = models.PositiveIntegerField(default=1)
+
+    claimed_by = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    claimed_until = models.DateTimeField(null=True)
+    escalated = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["comment", "kind"], condition=_OPEN, name="one_case")
+        ]
+        indexes = [
+            models.Index(fields=["community", "due", "id"], condition=_OPEN, name="queue"),
+            models.Index(fields=["community", "opened_at"], condition=_OPEN, name="oldest_cases"),
+            models.Index(fields=["wave", "due"], condition=_OPEN, name="cases_by_wave"),
+            models.Index(
+                fields=["community", "due", "id"],
+                condition=_OPEN & models.Q(escalated=True),
+                name="escalated_cases",
+            ),
+            models.Index(
+                fields=["claimed_by", "community", "due", "id"],
+                condition=_OPEN & models.Q(claimed_by__isnull=False),
+                name="claims",
+            ),
+        ]
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed_at is None
+
+    @property
+    def holder_id(self) -> int | None:
+        """Whose hands it is in. A claim lapses by itself."""
+        live = self.claimed_until and self.claimed_until > timezone.now()
+        return self.claimed_by_id if live else None
+
+
+class Skip(models.Model):
+    """Keeps a case from one moderator for a while."""
+
+    case = models.ForeignKey(Case, models.CASCADE, related_name="skips", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    until = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["case", "user"], name="one_skip")]
+
+
+class Note(models.Model):
+    """What a moderator tells colleagues about a comment."""
+
+    comment = models.ForeignKey(Comment, models.PROTECT, related_name="notes")
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class Decision(models.Model):
+    community = models.ForeignKey(
+        Community, models.PROTECT, related_name="decisions", db_index=False
+    )
+    comment = models.ForeignKey(Comment, models.PROTECT, related_name="decisions")
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+", db_index=False)
+    verdict = models.CharField(max_length=6, choices=Verdict)
+    rule = models.ForeignKey(Rule, models.PROTECT, null=True, related_name="+", db_index=False)
+    # None when the policy decided.
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    created_at = models.DateTimeField()
+    # Decisions made with one key press share this, and are undone as one.
+    batch = models.UUIDField(db_index=True)
+    # True for all of a wave but the comment that was shown.
+    with_wave = models.BooleanField(default=False)
+
+    # What an undo puts back.
+    case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="+", db_index=False)
+    previous = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    previous_status = models.CharField(max_length=8, choices=Status)
+    undone_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["community", "id"], condition=models.Q(with_wave=False), name="history"
+            ),
+            models.Index(fields=["community", "by", "created_at"], name="decisions_by_person"),
+        ]
+
+
+class Label(models.Model):
+    """What training reads. Of a revision's standing labels, the latest counts."""
+
+    class Source(models.TextChoices):
+        DECISION = "decision"
+        IMPORT = "import"
+
+    community = models.ForeignKey(Community, models.PROTECT, related_name="labels")
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="labels")
+    # True for remove.
+    value = models.BooleanField()
+    source = models.CharField(max_length=10, choices=Source)
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    decision = models.ForeignKey(Decision, models.PROTECT, null=True, related_name="labels")
+    # Its chance of being drawn; None where it was not drawn at random.
+    chance = models.FloatField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    withdrawn_at = models.DateTimeField(null=True)

@@ -1,0 +1,134 @@
+"""What a platform sends: authors, comments and each text that a comment has had."""
+
+from typing import TYPE_CHECKING
+
+from django.db import models
+
+from moderation.models.community import Community
+
+if TYPE_CHECKING:
+    from moderation.models.case import Case
+
+ID_LENGTH = 500
+TEXT_LENGTH = 100_000
+
+
+class Status(models.TextChoices):
+    PENDING = "pending"
+    VISIBLE = "visible"
+    HELD = "held"
+    REMOVED = "removed"
+    DELETED = "deleted"
+
+
+class Origin(models.TextChoices):
+    API = "api"
+    FILE = "file"
+    # From a file too, but already dealt with: it opens no case and tells the platform nothing.
+    HISTORY = "history"
+    REPORT = "report"
+
+
+class Author(models.Model):
+    """A community user, whether they write or report."""
+
+    community = models.ForeignKey(Community, models.PROTECT, related_name="authors", db_index=False)
+    external_id = models.CharField(max_length=ID_LENGTH)
+    erased = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["community", "external_id"], name="one_author")
+        ]
+
+    @property
+    def name(self) -> str:
+        return "an erased person" if self.erased else self.external_id
+
+
+class Comment(models.Model):
+    community = models.ForeignKey(
+        Community, models.PROTECT, related_name="comments", db_index=False
+    )
+    external_id = models.CharField(max_length=ID_LENGTH)
+    author = models.ForeignKey(
+        Author, models.PROTECT, null=True, related_name="comments", db_index=False
+    )
+    thread = models.CharField(max_length=ID_LENGTH, blank=True)
+    parent = models.CharField(max_length=ID_LENGTH, blank=True)
+    created_at = models.DateTimeField()
+
+    # What holds now. Only a `Change` writes these.
+    status = models.CharField(max_length=8, choices=Status, default=Status.PENDING)
+    # Raised by whatever a moderator must see before deciding.
+    version = models.PositiveIntegerField(default=1)
+    edited_at = models.DateTimeField(null=True)
+    # An erased comment stays as a tombstone, so that a late retry cannot bring its text back.
+    erased = models.BooleanField(default=False)
+    # Null only while the comment is being inserted; read `revision`.
+    current = models.ForeignKey(
+        "Revision", models.DO_NOTHING, null=True, related_name="+", db_index=False
+    )
+    # The latest score, and the standing decision, of the current revision.
+    score = models.ForeignKey(
+        "Score", models.DO_NOTHING, null=True, related_name="+", db_index=False
+    )
+    decision = models.ForeignKey(
+        "Decision", models.DO_NOTHING, null=True, related_name="+", db_index=False
+    )
+    # The latest case about it. The lines of one split message share a case.
+    case = models.ForeignKey(
+        "Case", models.DO_NOTHING, null=True, related_name="lines", db_index=False
+    )
+    # Near-duplicates share this number: the id of the first one's revision.
+    wave = models.BigIntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["community", "external_id"], name="one_comment")
+        ]
+        indexes = [
+            models.Index(fields=["community", "id"], name="newest_comments"),
+            models.Index(fields=["community", "thread", "created_at"], name="comments_by_thread"),
+            models.Index(fields=["author", "id"], name="comments_by_author"),
+            *(
+                models.Index(
+                    fields=[field],
+                    condition=models.Q(**{f"{field}__isnull": False}),
+                    name=f"comments_by_{field}",
+                )
+                for field in ("case", "wave")
+            ),
+        ]
+
+    @property
+    def revision(self) -> "Revision":
+        assert self.current
+        return self.current
+
+    @property
+    def open_case(self) -> "Case | None":
+        return self.case if self.case and self.case.is_open else None
+
+    @property
+    def decided_by_a_person(self) -> bool:
+        return self.decision is not None and self.decision.by_id is not None
+
+
+class Revision(models.Model):
+    """One text that a comment has had. Only an erasure changes it."""
+
+    comment = models.ForeignKey(Comment, models.PROTECT, related_name="revisions", db_index=False)
+    # None for a text that only a report quoted, which never becomes the current one.
+    number = models.PositiveIntegerField(null=True)
+    text = models.TextField()
+    url = models.TextField(blank=True)
+    metadata = models.JSONField(null=True)
+    origin = models.CharField(max_length=10, choices=Origin)
+    received_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["comment", "number"], name="one_revision")]
+        indexes = [
+            models.Index(fields=["url"], condition=~models.Q(url=""), name="revisions_by_url")
+        ]

@@ -1,0 +1,140 @@
+"""A community, its people and its own rules."""
+
+import secrets
+
+from django.contrib.auth.models import AbstractUser
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from ml.scores import THRESHOLD
+
+_CHANCE = [MinValueValidator(0.01), MaxValueValidator(1)]
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(32)
+
+
+class User(AbstractUser):
+    """Someone who signs in. Never deleted, so that history keeps its names."""
+
+
+class Community(models.Model):
+    slug = models.SlugField("short name", unique=True, help_text="Used in links and commands.")
+    name = models.CharField(max_length=100)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    review_threshold = models.FloatField(
+        "review from",
+        default=THRESHOLD,
+        validators=_CHANCE,
+        help_text="A comment with this score or more goes to a moderator.",
+    )
+    hold_threshold = models.FloatField(
+        "hold from",
+        null=True,
+        blank=True,
+        validators=_CHANCE,
+        help_text="It is also hidden until they decide. Leave empty to hold nothing.",
+    )
+    remove_threshold = models.FloatField(
+        "remove from",
+        null=True,
+        blank=True,
+        validators=_CHANCE,
+        help_text="It is removed with no review. Leave empty to remove nothing.",
+    )
+    removal_cap = models.PositiveIntegerField(
+        "most automatic removals in an hour",
+        default=50,
+        help_text="Past this, comments are held instead and admins are told.",
+    )
+
+    # None stands for the base model that ships with Flagdesk.
+    live_model = models.ForeignKey("ModelVersion", models.PROTECT, null=True, related_name="+")
+    retrains_itself = models.BooleanField(default=True)
+
+    link_secret = models.CharField(max_length=64, default=new_secret)
+    public_form = models.BooleanField(
+        "open the public report form",
+        default=False,
+        help_text="Anyone can report a comment by its link or id. The form shows no comment text.",
+    )
+
+    alert_email = models.EmailField("e-mail address", blank=True)
+    alert_webhook = models.URLField(
+        "chat webhook",
+        max_length=500,
+        blank=True,
+        help_text="An incoming webhook of Slack, Mattermost or Discord.",
+    )
+    overdue_hours = models.PositiveSmallIntegerField(
+        "hours until a case is overdue", default=24, validators=[MinValueValidator(1)]
+    )
+    alerted_at = models.DateTimeField(null=True)
+    alert_error = models.CharField(max_length=200, blank=True)
+
+
+class Member(models.Model):
+    class Role(models.TextChoices):
+        MODERATOR = "moderator"
+        ADMIN = "admin"
+
+    community = models.ForeignKey(Community, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role, default=Role.MODERATOR)
+
+    veils_worst = models.BooleanField("veil the worst text until I ask for it", default=False)
+    masks_slurs = models.BooleanField("mask slurs", default=False)
+    avoided_categories = models.JSONField(default=list, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["community", "user"], name="one_membership")]
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role == self.Role.ADMIN
+
+
+class Rule(models.Model):
+    """Retired, never deleted or reworded, so that a removal cites what it cited then."""
+
+    community = models.ForeignKey(Community, models.CASCADE, related_name="rules")
+    number = models.PositiveSmallIntegerField()
+    title = models.CharField(max_length=80)
+    text = models.TextField("what it means", max_length=1000, blank=True)
+    retired = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["community", "number"],
+                condition=models.Q(retired=False),
+                name="one_rule_a_number",
+            )
+        ]
+
+
+class Reason(models.Model):
+    """A reason that a reporter can pick."""
+
+    community = models.ForeignKey(Community, models.CASCADE, related_name="reasons")
+    slug = models.SlugField("name in the API")
+    title = models.CharField("what reporters see", max_length=80)
+    urgent = models.BooleanField("goes to the front of the queue", default=False)
+    retired = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["community", "slug"], name="one_reason")]
+
+
+class WatchedPhrase(models.Model):
+    community = models.ForeignKey(Community, models.CASCADE, related_name="watch_list")
+    phrase = models.CharField("word or phrase", max_length=100)
+    holds = models.BooleanField("hold the comment until it is decided", default=False)
+
+    class Meta:
+        ordering = ["phrase"]
+        constraints = [models.UniqueConstraint(fields=["community", "phrase"], name="one_phrase")]

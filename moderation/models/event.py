@@ -1,0 +1,69 @@
+"""The log of what happened, and the outbox of what the platform must be told."""
+
+from typing import Any, NoReturn
+
+from django.db import models
+
+from moderation.models.case import Decision
+from moderation.models.comment import Comment, Revision, Status
+from moderation.models.community import Community, User
+
+
+def _refuse(*args: Any, **kwargs: Any) -> NoReturn:
+    raise TypeError("Events are only ever appended, by a Change.")
+
+
+class AppendOnly(models.QuerySet["Event"]):
+    update = delete = _refuse
+
+
+class Event(models.Model):
+    """Holds ids and never text, so that it can stand while a person is erased."""
+
+    class Kind(models.TextChoices):
+        SCORED = "scored"
+        EDITED = "edited"
+        DECIDED = "decided"
+        UNDONE = "undone"
+        ESCALATED = "escalated"
+        DELETED = "deleted"
+        ERASED = "erased"
+        POLICY_CHANGED = "policy_changed"
+        MODEL_CHANGED = "model_changed"
+
+    community = models.ForeignKey(Community, models.PROTECT, related_name="events", db_index=False)
+    # Counts up within a community in commit order, which PostgreSQL's ids do not.
+    number = models.BigIntegerField()
+    kind = models.CharField(max_length=16, choices=Kind)
+    created_at = models.DateTimeField()
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    comment = models.ForeignKey(Comment, models.PROTECT, null=True, related_name="events")
+    revision = models.ForeignKey(
+        Revision, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    decision = models.ForeignKey(
+        Decision, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    # The comment's new status, if this event changed it.
+    status = models.CharField(max_length=8, choices=Status, blank=True)
+    details = models.JSONField(null=True)
+
+    objects = AppendOnly.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["community", "number"], name="one_event")]
+        indexes = [
+            models.Index(
+                fields=["community", "number"],
+                condition=models.Q(comment=None),
+                name="community_events",
+            )
+        ]
+
+    save = delete = _refuse
+
+
+class Outbox(models.Model):
+    """A change of status to pass on. The event feed reads these."""
+
+    event = models.OneToOneField(Event, models.PROTECT, primary_key=True, related_name="outbox")

@@ -1,0 +1,1 @@
+"""Pages for signing in, running a community and reporting a comment."""

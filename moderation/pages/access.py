@@ -1,0 +1,66 @@
+"""Who may see a community's pages."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from rest_framework.throttling import BaseThrottle
+
+from moderation.models import Member, User
+
+View = Callable[..., HttpResponse]
+
+
+def member_page(view: View) -> View:
+    """Call the view with the visitor's membership in place of the community's slug."""
+
+    @login_required
+    @never_cache
+    @wraps(view)
+    def checked(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponse:
+        members = Member.objects.select_related("community")
+        member = get_object_or_404(members, community__slug=slug, user=signed_in(request))
+        member.user = signed_in(request)
+        return view(request, member, **kwargs)
+
+    return checked
+
+
+def admin_page(view: View) -> View:
+    @member_page
+    @wraps(view)
+    def checked(request: HttpRequest, member: Member, **kwargs: Any) -> HttpResponse:
+        if not member.is_admin:
+            raise PermissionDenied
+        return view(request, member, **kwargs)
+
+    return checked
+
+
+def signed_in(request: HttpRequest) -> User:
+    assert isinstance(request.user, User)
+    return request.user
+
+
+def client_address(request: Any) -> str:
+    """Read X-Forwarded-For only as far as FLAGDESK_PROXIES says to trust it."""
+    return BaseThrottle().get_ident(request)
+
+
+def page(
+    request: HttpRequest, member: Member, template: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    context |= {"member": member, "community": member.community}
+    return render(request, template, context, status=status)
+
+
+def done(request: HttpRequest, member: Member, name: str, message: str = "") -> HttpResponse:
+    """After a write, go to the community's page with this name and say what happened."""
+    messages.success(request, message)
+    return redirect(name, member.community.slug)

@@ -1,0 +1,63 @@
+"""Signing in, and a person's own password and tokens."""
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from moderation.actions.members import use_sign_in_link
+from moderation.models import PersonalToken
+from moderation.pages.access import signed_in
+from moderation.pages.forms import TokenForm
+
+_CAME_BY_LINK = "came_by_link"
+
+
+@never_cache
+def sign_in_link(request: HttpRequest, secret: str) -> HttpResponse:
+    # Only a POST spends the link, so that a chat's preview of it does not.
+    if request.method != "POST":
+        return render(request, "account/link.html")
+    if not (user := use_sign_in_link(secret)):
+        messages.error(request, "That link has been used or has expired. Ask for a new one.")
+        return redirect("home" if request.user.is_authenticated else "sign-in")
+    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    request.session[_CAME_BY_LINK] = True
+    return redirect("home")
+
+
+@login_required
+@never_cache
+def account(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    # A link is also the way back in for someone who forgot their password.
+    knows_it = user.has_usable_password() and not request.session.get(_CAME_BY_LINK)
+    password_form = (PasswordChangeForm if knows_it else SetPasswordForm)(
+        user, request.POST if "new_password1" in request.POST else None
+    )
+    token_form = TokenForm(request.POST if "name" in request.POST else None)
+    if password_form.is_valid():
+        update_session_auth_hash(request, password_form.save())
+        request.session.pop(_CAME_BY_LINK, None)
+        messages.success(request, "Your password is set.")
+        return redirect("account")
+    secret = token_form.is_valid() and PersonalToken.issue(user=user, **token_form.cleaned_data)
+    context = {
+        "password_form": password_form,
+        "token_form": TokenForm() if secret else token_form,
+        "tokens": user.tokens.order_by("pk"),
+        "secret": secret,
+    }
+    return render(request, "account/account.html", context)
+
+
+@login_required
+@require_POST
+def revoke_token(request: HttpRequest, id: int) -> HttpResponse:
+    signed_in(request).tokens.filter(pk=id).delete()
+    messages.success(request, "The token no longer works.")
+    return redirect("account")

@@ -1,0 +1,84 @@
+"""A community's figures by day, from its tallies."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.db.models import Sum
+from django.utils import timezone
+
+from moderation.models import Case, Community, Decision, Verdict
+
+# Waits are tallied in bands, each this many times as long as the one before.
+_BAND = 2**0.25
+
+
+@dataclass(frozen=True)
+class Figures:
+    """One day, or a whole period. A share is None when there was nothing to take it of."""
+
+    day: date
+    counts: Counter[str]
+    backlog: int
+
+    @property
+    def arrivals(self) -> int:
+        return self.counts["arrived"]
+
+    @property
+    def share_removed(self) -> float | None:
+        return self._share("removed", "kept")
+
+    @property
+    def share_confirmed(self) -> float | None:
+        return self._share("flag removed", "flag kept")
+
+    @property
+    def median_wait(self) -> float | None:
+        """In seconds, to within a tenth."""
+        bands = sorted(
+            (int(name.removeprefix("wait ")), count)
+            for name, count in self.counts.items()
+            if name.startswith("wait ") and count > 0
+        )
+        left = sum(count for _, count in bands) / 2
+        for band, count in bands:
+            if (left := left - count) <= 0:
+                return float(_BAND**band)
+        return None
+
+    def _share(self, part: str, rest: str) -> float | None:
+        total = self.counts[part] + self.counts[rest]
+        return self.counts[part] / total if total else None
+
+
+def counted_as(decision: Decision) -> Iterator[str]:
+    """Name the tallies that a decision adds to, and that its undo takes from."""
+    outcome = "removed" if decision.verdict == Verdict.REMOVE else "kept"
+    yield outcome if decision.by_id else "removed by policy"
+    if case := decision.case:
+        waited = (decision.created_at - case.opened_at).total_seconds()
+        yield f"wait {round(math.log(max(waited, 1), _BAND))}"
+        if case.cause in (Case.Cause.MODEL, Case.Cause.LINES):
+            yield f"flag {outcome}"
+
+
+def recent_figures(community: Community, days: int) -> tuple[list[Figures], Figures]:
+    """Return the figures of each of the last days, and of all of them together."""
+    today = timezone.localdate()
+    first = today - timedelta(days=days - 1)
+    before = community.tallies.filter(day__lt=first, name__in=["opened", "closed"])
+    totals = dict(before.values_list("name").annotate(Sum("count")))
+    backlog = totals.get("opened", 0) - totals.get("closed", 0)
+
+    by_day: dict[date, Counter[str]] = defaultdict(Counter)
+    recent = community.tallies.filter(day__gte=first)
+    for day, name, count in recent.values_list("day", "name", "count"):
+        by_day[day][name] = count
+    daily = []
+    for day in (first + timedelta(days=offset) for offset in range(days)):
+        backlog += by_day[day]["opened"] - by_day[day]["closed"]
+        daily.append(Figures(day, by_day[day], backlog))
+    return daily, Figures(today, sum(by_day.values(), Counter[str]()), backlog)

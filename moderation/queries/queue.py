@@ -1,0 +1,37 @@
+"""The cases that wait, and which of them a moderator may be given."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from moderation.models import Case, Community, Member, Skip
+
+
+def open_cases(community: Community) -> QuerySet[Case]:
+    return Case.objects.filter(community=community, closed_at=None)
+
+
+def unclaimed() -> Q:
+    return Q(claimed_until=None) | Q(claimed_until__lte=timezone.now())
+
+
+def held_by(member: Member) -> QuerySet[Case]:
+    return Case.objects.filter(
+        community_id=member.community_id,
+        closed_at=None,
+        claimed_by_id=member.user_id,
+        claimed_until__gt=timezone.now(),
+    )
+
+
+def skipped_by(member: Member) -> Exists:
+    skips = Skip.objects.filter(case=OuterRef("pk"), user=member.user_id, until__gt=timezone.now())
+    return Exists(skips)
+
+
+def free_for(member: Member) -> QuerySet[Case]:
+    cases = open_cases(member.community).filter(unclaimed(), ~skipped_by(member))
+    if not member.is_admin:
+        cases = cases.filter(escalated=False)
+    for category in member.avoided_categories:
+        cases = cases.exclude(categories__contains=category)
+    return cases

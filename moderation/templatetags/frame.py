@@ -1,0 +1,45 @@
+"""What surrounds every page of a community."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from moderation.models import Notice
+from moderation.queries.health import health
+
+register = template.Library()
+
+_NOTICE_LIFE = timedelta(days=3)
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: Any, name: str, title: str, also: str = "") -> SafeString:
+    """Link to one of the community's pages. `also` names the other pages that belong to it."""
+    here = context["request"].resolver_match.url_name in [name, *also.split()]
+    return format_html(
+        '<a href="{}" aria-current="{}">{}</a>',
+        reverse(name, args=[context["community"].slug]),
+        "page" if here else "false",
+        title,
+    )
+
+
+@register.inclusion_tag("parts/notices.html", takes_context=True)
+def notices(context: Any) -> dict[str, Any]:
+    member = context["member"]
+    shown = member.community.notices.filter(
+        dismissed=False, updated_at__gt=timezone.now() - _NOTICE_LIFE
+    )
+    if not member.is_admin:
+        shown = shown.filter(kind=Notice.Kind.BURST)
+    return {
+        "community": member.community,
+        "csrf_token": context["csrf_token"],
+        "health": health(),
+        "notices": shown.select_related("author", "comment__decision").order_by("-updated_at")[:3],
+    }

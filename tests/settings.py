@@ -1,0 +1,19 @@
+"""The real settings, in a data folder that lasts as long as the test run."""
+
+import os
+import tempfile
+
+_scratch = tempfile.TemporaryDirectory(prefix="flagdesk-tests-")
+os.environ["FLAGDESK_DATA"] = _scratch.name
+os.environ["FLAGDESK_URL"] = "http://testserver"
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATA_DIR, DATABASES  # noqa: E402
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, so that threads meet the locks that they would meet in use.
+    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+# Threads that a test starts must not keep the test database open.
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
