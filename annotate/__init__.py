@@ -1,0 +1,1 @@
+"""People judging, and learning from them."""

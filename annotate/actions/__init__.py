@@ -1,0 +1,1 @@
+"""Every write. Views, commands and tasks call these."""

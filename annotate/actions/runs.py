@@ -1,0 +1,107 @@
+"""The life of a training run: asked for, taken by a worker, ended."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from django.db import IntegrityError, connection, transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from annotate.models import TrainingRun
+from moderation.errors import Conflict
+from moderation.models import Community, User
+from moderation.queries.labels import standing_labels
+from moderation.wake import wake
+
+logger = logging.getLogger(__name__)
+State = TrainingRun.State
+
+RECIPES = ("default",)
+NEW_LABELS = 100
+_BETWEEN_SCHEDULED_RUNS = timedelta(hours=6)
+_PULSE_SECONDS = 10
+_PRESUMED_DEAD = timedelta(seconds=90)
+
+
+def ask_for_training(community: Community, *, by: User | None) -> TrainingRun:
+    run = _new_run(community, by=by, recipe=RECIPES[0])
+    wake("annotate.tasks.train_waiting")
+    return run
+
+
+def train_here(community: Community, recipe: str) -> TrainingRun:
+    """Train in this process, without a worker."""
+    return _carry_out(_new_run(community, recipe=recipe, state=State.RUNNING))
+
+
+def train_waiting() -> None:
+    waiting = TrainingRun.objects.filter(state=State.WAITING)
+    while run := waiting.order_by("pk").first():
+        if waiting.filter(pk=run.pk).update(state=State.RUNNING, alive_at=timezone.now()):
+            _carry_out(run)
+
+
+def schedule_training() -> None:
+    """Ask for a run wherever enough labels are new."""
+    _end_dead_runs()
+    communities = Community.objects.filter(retrains_itself=True)
+    for community in communities.annotate(last_run=Max("training_runs__created_at")):
+        labels = standing_labels(community)
+        if community.last_run:
+            if community.last_run > timezone.now() - _BETWEEN_SCHEDULED_RUNS:
+                continue
+            labels = labels.filter(created_at__gt=community.last_run)
+        if labels[:NEW_LABELS].count() == NEW_LABELS:
+            with suppress(Conflict):
+                ask_for_training(community, by=None)
+
+
+def _new_run(community: Community, **fields: object) -> TrainingRun:
+    _end_dead_runs()
+    try:
+        with transaction.atomic():
+            return community.training_runs.create(**fields)
+    except IntegrityError:
+        raise Conflict("This community is already being trained.", cause="training") from None
+
+
+def _carry_out(run: TrainingRun) -> TrainingRun:
+    # Only the process that trains should load the training code.
+    from annotate.actions.train import train
+
+    run.state, run.message = State.FAILED, "The run failed; the log says why."
+    try:
+        with _pulse(run):
+            train(run)
+    except Exception:
+        logger.exception("Training failed for %s", run.community.slug)
+    finally:
+        run.save(update_fields=["state", "message", "version"])
+    return run
+
+
+def _end_dead_runs() -> None:
+    dead = TrainingRun.objects.filter(
+        state=State.RUNNING, alive_at__lt=timezone.now() - _PRESUMED_DEAD
+    )
+    dead.update(state=State.FAILED, message="The run was stopped before it ended.")
+
+
+@contextmanager
+def _pulse(run: TrainingRun) -> Iterator[None]:
+    """Show that the run is alive, so that a killed one can be told from a slow one."""
+    over = threading.Event()
+
+    def beat() -> None:
+        while not over.wait(_PULSE_SECONDS):
+            TrainingRun.objects.filter(pk=run.pk).update(alive_at=timezone.now())
+        connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        over.set()

@@ -1,0 +1,56 @@
+"""A small made-up forum, to try Flagdesk on. Every person and comment in it is fiction."""
+
+from datetime import timedelta
+from itertools import cycle
+from pathlib import Path
+
+from django.utils import timezone
+
+from ml.tables import Row, read_rows
+from moderation.actions import communities
+from moderation.actions.decide import decide
+from moderation.actions.members import add_member
+from moderation.actions.receive import Incoming, receive
+from moderation.actions.report import file_report
+from moderation.models import Community, Origin, User, Verdict
+
+SLUG = "demo"
+FORUM = Path(__file__).with_name("forum.csv")
+RULES = {
+    "No personal attacks": "Argue with the idea, and leave the person out of it.",
+    "No threats": "Of violence or damage, even as a joke.",
+    "No hate": "Nothing that runs people down for who they are.",
+    "No spam": "No adverts, referral links or copy-pasted posts.",
+}
+
+
+def load_demo(admin: User) -> None:
+    if Community.objects.filter(slug=SLUG).exists():
+        return
+    community = communities.create_community(SLUG, "Spokes forum", admin=admin, public_form=True)
+    rules = {title: communities.add_rule(community, title, text) for title, text in RULES.items()}
+    communities.watch(community, "home address", holds=True)
+    moderators = cycle([add_member(community, name) for name in ("demo-ana", "demo-ben")])
+    reasons = {reason.slug: reason for reason in community.reasons.all()}
+
+    rows = [row for _, row in read_rows(FORUM)]
+    comments = {c.external_id: c for c in receive(community, map(_incoming, rows), Origin.FILE)}
+    for row in rows:
+        for report in filter(None, row["reports"].split("|")):
+            reporter, reason, note = report.split(":")
+            file_report(community, row["id"], reporter=reporter, reason=reasons[reason], note=note)
+        if row["decision"]:
+            rule = rules.get(row["decision"])
+            seen = {comments[row["id"]].pk: comments[row["id"]].version}
+            decide(next(moderators), seen, Verdict.REMOVE if rule else Verdict.KEEP, rule=rule)
+
+
+def _incoming(row: Row) -> Incoming:
+    return Incoming(
+        id=row["id"],
+        text=row["text"],
+        author=row["author"],
+        thread=row["thread"],
+        parent=row["parent"],
+        created_at=timezone.now() - timedelta(minutes=float(row["minutes_ago"])),
+    )

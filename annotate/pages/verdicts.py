@@ -1,0 +1,20 @@
+"""Carry out the decision that a page posted."""
+
+from django.http import HttpRequest
+
+from annotate.pages.forms import DecisionForm, cleaned
+from moderation.actions.decide import decide
+from moderation.errors import Refused
+from moderation.models import Decision, Member, Verdict
+from moderation.queries.rules import cited_rule
+
+
+def decide_from(request: HttpRequest, member: Member) -> tuple[list[Decision], int]:
+    """Return the decisions, and how many of the wave were left because they had changed."""
+    sent = cleaned(DecisionForm(request.POST))
+    verdict = Verdict(sent["verdict"])
+    rule = cited_rule(member.community, verdict, sent["rule"])
+    decisions = decide(member, sent["seen"], verdict, rule=rule, wave=sent["wave"])
+    if not decisions:
+        raise Refused("Those comments are not in this community.")
+    return decisions, len(sent["wave"].keys() - {decision.comment_id for decision in decisions})

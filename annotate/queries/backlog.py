@@ -1,0 +1,55 @@
+"""How much is waiting, and why a moderator has been given nothing."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Q, QuerySet
+
+from moderation.models import Case, Community, Member
+from moderation.queries.queue import open_cases, skipped_by, unclaimed
+
+# An exact count of a large queue would cost more than the rest of the page.
+CAP = 1000
+
+
+@dataclass(frozen=True)
+class Backlog:
+    count: int
+    oldest: datetime | None
+
+    @property
+    def is_capped(self) -> bool:
+        return self.count >= CAP
+
+
+@dataclass(frozen=True)
+class OutOfReach:
+    """The waiting cases that a moderator cannot be given, by why."""
+
+    claimed: int
+    skipped: int
+    escalated: int
+    avoided: int
+
+
+def backlog(community: Community, within: Q) -> Backlog:
+    cases = open_cases(community).filter(within)
+    oldest = cases.order_by("opened_at").values_list("opened_at", flat=True).first()
+    return Backlog(capped_count(cases), oldest)
+
+
+def out_of_reach(member: Member, within: Q) -> OutOfReach:
+    cases = open_cases(member.community).filter(within)
+    free = cases.filter(unclaimed())
+    # An escalation is skipped for its sender, but "skipped" would be the wrong word for it.
+    mine = free.filter(escalated=False)
+    return OutOfReach(
+        claimed=capped_count(cases.exclude(unclaimed())),
+        skipped=capped_count(mine.filter(skipped_by(member))),
+        escalated=capped_count(free.filter(escalated=True)),
+        avoided=capped_count(mine.filter(~skipped_by(member))) if member.avoided_categories else 0,
+    )
+
+
+def capped_count(cases: QuerySet[Case]) -> int:
+    return cases.values("pk")[:CAP].count()

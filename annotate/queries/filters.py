@@ -1,0 +1,76 @@
+"""Narrow a community's comments, for the list and for the desk alike."""
+
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from moderation.models import Author, Comment, Community, Report
+from moderation.models.search import tagged
+
+POLICY = "policy"
+_LIKELY = 0.5
+# A queue of one author's or thread's cases, or of a search, holds this many of the newest.
+_NEWEST_MATCHES = 500
+
+
+@dataclass(frozen=True)
+class Filters:
+    q: str = ""
+    everything: bool = False
+    reason: str = ""
+    category: str = ""
+    score: float | None = None
+    author: str = ""
+    thread: str = ""
+    escalated: bool = False
+    # A user's id, or POLICY.
+    decided_by: str = ""
+
+    @property
+    def waiting_only(self) -> bool:
+        return not (self.everything or self.decided_by or self.q)
+
+    def comments(self, community: Community) -> QuerySet[Comment]:
+        """Return the matching comments, newest first."""
+        comments = community.comments.filter(self._on_comments(community), erased=False)
+        if self.escalated:
+            comments = comments.filter(case__escalated=True)
+        if not self.q:
+            return comments.order_by("-pk")
+        # In the index's own order, so that a common word costs no more than a rare one.
+        matches = comments.filter(search__words__has_all=tagged(community.pk, self.q))
+        return matches.order_by("-search__pk")
+
+    def cases(self, community: Community) -> Q:
+        """Return a condition on open cases."""
+        if self.q or self.author or self.thread:
+            waiting = self.comments(community).filter(case__isnull=False, case__closed_at=None)
+            return Q(pk__in=waiting.values("case")[:_NEWEST_MATCHES])
+        found = Q(escalated=True) if self.escalated else Q()
+        if self.category:
+            found &= Q(categories__contains=self.category)
+        if self.score is not None:
+            found &= Q(score__gte=self.score)
+        return found & self._reported("comment")
+
+    def _on_comments(self, community: Community) -> Q:
+        found = self._reported("pk")
+        if self.category:
+            found &= Q(**{f"score__categories__{self.category}__gte": _LIKELY})
+        if self.score is not None:
+            found &= Q(score__value__gte=self.score)
+        if self.author:
+            author = Author.objects.filter(community=community, external_id=self.author).first()
+            found &= Q(author=author) if author else Q(pk__in=[])
+        if self.thread:
+            found &= Q(thread=self.thread)
+        if self.decided_by == POLICY:
+            found &= Q(decision__isnull=False, decision__by=None)
+        elif self.decided_by:
+            found &= Q(decision__by=self.decided_by)
+        return found
+
+    def _reported(self, comment: str) -> Q:
+        if not self.reason:
+            return Q()
+        return Q(Exists(Report.objects.filter(comment=OuterRef(comment), reason__slug=self.reason)))
