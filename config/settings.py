@@ -140,11 +140,12 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
 }
 
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object]
 if redis_url := env.str("REDIS_URL", ""):
     CELERY_BROKER_URL = redis_url
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "max_retries": 0}
 else:
-    CELERY_BROKER_URL = "filesystem://"
+    CELERY_BROKER_URL = "filesystem://localhost//"
     CELERY_BROKER_TRANSPORT = "config.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "broker"), "polling_interval": 0.05}
 # A message only wakes a worker, so a request never waits to send one again.

@@ -8,8 +8,8 @@ import regex
 from ml.disguises import clean
 
 # Scripts without spaces give no sign of where a word ends.
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-_EDGE = rf"(?:(?<!\w)|(?!\w)|(?<={_UNSPACED})|(?={_UNSPACED}))"
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_EDGE = rf"(?:(?<!\w)|(?!\w)|(?<={UNSPACED})|(?={UNSPACED}))"
 # Cleaning drops accents, but "año" is not a disguise for "ano".
 _ACCENTED_WORD = regex.compile(r"(?<!\w)\w*?[\u00c0-\u024f\u1e00-\u1eff]\w*")
 

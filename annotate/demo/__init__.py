@@ -43,6 +43,8 @@ def load_demo(admin: User) -> None:
             rule = rules.get(row["decision"])
             seen = {comments[row["id"]].pk: comments[row["id"]].version}
             decide(next(moderators), seen, Verdict.REMOVE if rule else Verdict.KEEP, rule=rule)
+    # A week's reports were filed in a second, which makes every regular look like a target.
+    community.notices.filter(author__isnull=False).delete()
 
 
 def _incoming(row: Row) -> Incoming:

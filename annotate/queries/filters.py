@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from moderation.models import Author, Comment, Community, Report
-from moderation.models.search import tagged
+from moderation.models.search import searchable
 
 POLICY = "policy"
 _LIKELY = 0.5
@@ -38,7 +38,7 @@ class Filters:
         if not self.q:
             return comments.order_by("-pk")
         # In the index's own order, so that a common word costs no more than a rare one.
-        matches = comments.filter(search__words__has_all=tagged(community.pk, self.q))
+        matches = comments.filter(search__words__has_all=searchable(community.pk, self.q))
         return matches.order_by("-search__pk")
 
     def cases(self, community: Community) -> Q:

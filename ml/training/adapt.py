@@ -124,7 +124,7 @@ def _adapt_head(
 
 def _cross_validate(rows: _Rows, folds: np.ndarray) -> tuple[float, Floats]:
     """Loosen the head for as long as that lowers the loss on unseen rows."""
-    best = (np.inf, _STIFFNESS[0], rows.base)
+    best: tuple[float, float, Floats] = (np.inf, _STIFFNESS[0], rows.base)
     for stiffness in _STIFFNESS:
         unseen = rows.base.copy()
         for fold in range(_FOLDS):
@@ -133,7 +133,7 @@ def _cross_validate(rows: _Rows, folds: np.ndarray) -> tuple[float, Floats]:
         if rows.loss(unseen) >= best[0]:
             break
         best = (rows.loss(unseen), stiffness, unseen)
-    return best[1:]
+    return best[1], best[2]
 
 
 def _fit(rows: _Rows, stiffness: float) -> Floats:

@@ -28,7 +28,7 @@ def review_together(
     elif case.holder_id:
         # Its moderator is reading it, and would be interrupted by every new line.
         return
-    elif not alone and together.score < max(threshold, case.score + _ADDS):
+    elif not alone and together.score < max(threshold, _bar_to_join(case)):
         return
     else:
         _interrupt(change, case)
@@ -50,6 +50,11 @@ def leave_shared_case(change: Change, line: Comment) -> None:
         line.case = None
         case.line_count -= 1
         change.save(line, case)
+
+
+def _bar_to_join(case: Case) -> float:
+    """A split message takes in each line that does not make it milder."""
+    return case.score + (0 if case.cause == Case.Cause.LINES else _ADDS)
 
 
 def _interrupt(change: Change, case: Case) -> None:

@@ -1,5 +1,7 @@
 """The calls that a platform makes with its community's key."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
@@ -37,7 +39,7 @@ class Comments(PlatformView):
         """Send a comment, or a list of up to 1,000. A known id with other text is an edit."""
         wait = validated(requests.WaitSerializer(data=request.query_params))["wait"]
         many = isinstance(request.data, list)
-        options = {"many": True, "max_length": requests.BATCH} if many else {}
+        options: dict[str, Any] = {"many": True, "max_length": requests.BATCH} if many else {}
         sent = validated(requests.IncomingCommentSerializer(data=request.data, **options))
         incoming: list[Incoming] = sent if many else [sent]
         if wait:

@@ -1,16 +1,19 @@
 """Describe a call for the OpenAPI schema."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 
 from moderation.api.answers import BadInputAnswer, ErrorAnswer
 
+Method = TypeVar("Method", bound=Callable[..., Any])
+
 _ERRORS = {400: BadInputAnswer, 401: ErrorAnswer, 403: ErrorAnswer, 404: ErrorAnswer}
 
 
-def documented(name: str, answers: dict[int, Any], **more: Any) -> Any:
+def documented(name: str, answers: dict[int, Any], **more: Any) -> Callable[[Method], Method]:
     """`answers` gives the type of each status's body, or None."""
     responses = {
         status: OpenApiResponse(resolve_type_hint(shape) if shape else None)

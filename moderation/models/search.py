@@ -1,12 +1,16 @@
 """The full-text index: an FTS5 table on SQLite, and a tsvector column on PostgreSQL."""
 
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
+import regex
 from django.db import connection, models
 
+from ml.phrases import UNSPACED
 from moderation.models.comment import Comment
 
+_WORD = regex.compile(rf"{UNSPACED}|[\p{{L}}\p{{M}}\p{{N}}]+")
 _WRITE = {
     "sqlite": "INSERT OR REPLACE INTO moderation_search (rowid, words) VALUES {}",
     "postgresql": (
@@ -31,28 +35,29 @@ class SearchEntry(models.Model):
 
     @staticmethod
     def index(comments: Iterable[Comment]) -> None:
-        rows = [(c.pk, tagged(c.community_id, c.revision.text)) for c in comments]
+        rows = [(c.pk, searchable(c.community_id, c.revision.text)) for c in comments]
         if rows:
             statement = _WRITE[connection.vendor].format(", ".join(["(%s, %s)"] * len(rows)))
             with connection.cursor() as cursor:
                 cursor.execute(statement, [value for row in rows for value in row])
 
 
-def tagged(community_id: int, text: str) -> str:
-    """With the community as a word, a search never walks through other communities' matches."""
-    return f"community{community_id} {text}"
+def searchable(community_id: int, text: str) -> str:
+    """Return a comment's or a query's words, split here so that both databases find the same."""
+    words = dict.fromkeys(_WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
+    # With the community as a word, a search never walks through other communities' matches.
+    return " ".join([f"zz{community_id}zz", *words]) if words else ""
 
 
 @SearchEntry.words.field.register_lookup
 class HasAll(models.Lookup):
-    """Matches entries that hold every word of a plain query. No character is an operator."""
+    """Matches entries that hold every word that `searchable` gave."""
 
     lookup_name = "has_all"
 
     def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         column, _ = self.process_lhs(compiler, connection)
-        terms = (term.replace('"', '""') for term in self.rhs.split())
-        return f"{column} MATCH %s", [" ".join(f'"{term}"' for term in terms)]
+        return f"{column} MATCH %s", [" ".join(f'"{word}"' for word in self.rhs.split(" "))]
 
     def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         column, _ = self.process_lhs(compiler, connection)

@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: run test check
+
+run: .venv/installed
+	@exec $(BIN)/flagdesk serve --demo $(if $(PORT),--port $(PORT))
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+check: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/flagdesk makemigrations --check --dry-run --settings tests.settings
+
+.venv/installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install --editable '.[dev]'
+	command -v chromium || $(BIN)/playwright install chromium
+	touch $@

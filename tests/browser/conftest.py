@@ -1,0 +1,18 @@
+import pytest
+
+from moderation.actions.members import sign_in_link
+
+
+@pytest.fixture
+def visit(live_server, settings, page, ada):
+    """Return a function that opens one of the forum's pages, signed in as its admin."""
+    settings.SITE_URL = live_server.url
+    page.goto(sign_in_link(ada.user))
+    page.wait_for_url("**/c/forum/")
+
+    def visit(path=""):
+        page.goto(live_server.url + (path if path.startswith("/") else f"/c/forum/{path}"))
+
+    yield visit
+    # Or a poll may meet the database while it is being emptied.
+    page.goto("about:blank")

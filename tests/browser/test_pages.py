@@ -1,0 +1,78 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from annotate.models import TrainingRun
+from moderation.actions import claims
+from moderation.actions.communities import add_rule, save_reason, watch
+from moderation.actions.members import add_member
+from moderation.models import ApiKey
+from moderation.report_links import report_link
+from tests.helpers import MARKUP, RUDE, remove
+
+SETTINGS = [
+    "",
+    "rules/",
+    "reasons/",
+    "watch-list/",
+    "reporting/",
+    "alerts/",
+    "members/",
+    "platform/",
+]
+
+
+@pytest.fixture
+def paths(forum, community, settings, live_server):
+    """Every page, with markup wherever a user can put text."""
+    forum.set(name=MARKUP, public_form=True)
+    member, rule = add_member(community, MARKUP), add_rule(community, MARKUP, MARKUP)
+    watch(community, MARKUP, holds=False)
+    save_reason(community, "abuse", MARKUP, urgent=False)
+    ApiKey.issue(community=community, name=MARKUP)
+    community.saved_queues.create(name=MARKUP[:40], query="reason=spam")
+    TrainingRun.objects.create(community=community, state="failed", message=MARKUP)
+    about = {"author": MARKUP, "thread": MARKUP, "url": f"https://forum.test/{MARKUP}"}
+    decided = forum.post(MARKUP, id=MARKUP, **about)
+    remove(member, decided, rule=rule)
+    forum.post_many([f"{RUDE} {MARKUP}", f"Not {RUDE} {MARKUP}"], **about)
+    comment = forum.edit(forum.post("Hello", parent=MARKUP, **about), f"{RUDE} {MARKUP}")
+    for number in range(5):
+        forum.report(comment, reporter=f"{MARKUP}{number}", note=MARKUP)
+    claims.escalate(member, comment.case_id, comment.version, MARKUP)
+    return [
+        *["", "?reason=spam", f"comments/{decided.pk}/", "history/", "overview/", "model/"],
+        *["comments/", "comments/?everything=on&reason=abuse", f"comments/?q={MARKUP}"],
+        *["wellness/", "report/", "report/sent/", "/account/", "/communities/", "/sign-in/"],
+        *["/nowhere/", report_link(community, MARKUP).removeprefix(settings.SITE_URL)],
+        *(f"settings/{name}" for name in SETTINGS),
+    ]
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])
+def test_every_page_is_accessible_fits_its_screen_and_keeps_text_as_text(
+    visit, page, paths, scheme, width
+):
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 800})
+    faults = []
+
+    for path in paths:
+        visit(path)
+        faults += [
+            (path, fault["id"], fault["nodes"][0]["html"])
+            for fault in Axe().run(page).response["violations"]
+            if fault["impact"] in ("serious", "critical")
+        ]
+        if page.evaluate("document.documentElement.scrollWidth") > width:
+            faults.append((path, "too wide"))
+        if page.locator("img[src=x], script:not([src])").count():
+            faults.append((path, "markup"))
+
+    assert faults == []
+
+
+def test_the_policy_allows_no_inline_script(client, db):
+    policy = client.get("/sign-in/").headers["Content-Security-Policy"]
+
+    assert "default-src 'self'" in policy
+    assert "unsafe" not in policy

@@ -1,0 +1,98 @@
+"""A fixed cast: one forum, its admin Ada, its moderators Ana and Ben, and its platform."""
+
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
+from rest_framework.test import APIClient
+
+from ml.files import base_model
+from moderation.actions.communities import create_community
+from moderation.actions.members import add_member
+from moderation.models import ApiKey
+from tests.helpers import Forum, signed_in
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def model():
+    base_model().bert.prepare()
+    return base_model()
+
+
+@pytest.fixture
+def community(db):
+    return create_community("forum", "The forum")
+
+
+@pytest.fixture
+def forum(community):
+    return Forum(community)
+
+
+@pytest.fixture
+def elsewhere(db):
+    return Forum(create_community("elsewhere"))
+
+
+@pytest.fixture
+def ada(community):
+    return add_member(community, "ada", "admin")
+
+
+@pytest.fixture
+def ana(community):
+    return add_member(community, "ana")
+
+
+@pytest.fixture
+def ben(community):
+    return add_member(community, "ben")
+
+
+@pytest.fixture
+def platform(community):
+    key = ApiKey.issue(community=community, name="test")
+    return APIClient(headers={"Authorization": f"Bearer {key}"})
+
+
+@pytest.fixture
+def as_ada(ada):
+    return signed_in(ada)
+
+
+@pytest.fixture
+def as_ana(ana):
+    return signed_in(ana)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    # Playwright runs an event loop in this thread, which Django takes for asynchronous code.
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+    with sync_playwright() as playwright:
+        # Without one on the path, Playwright looks for the one that it installs.
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser):
+    """A tab that fails its test on any script error or breach of the content security policy."""
+    faults = []
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        yield page
+    assert faults == []

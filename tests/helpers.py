@@ -1,0 +1,142 @@
+"""Short ways to make things happen, each through the real action."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from datetime import timedelta
+from itertools import count
+from unittest.mock import patch
+
+from django.db import connection
+from django.test import Client
+from django.utils import timezone
+from rest_framework.test import APIClient
+
+from moderation.actions.decide import decide
+from moderation.actions.receive import Incoming, receive
+from moderation.actions.report import file_report
+from moderation.actions.scoring import score_a_round
+from moderation.models import Community, PersonalToken, Verdict
+from moderation.queries.queue import open_cases
+
+FINE = "Thanks for the route, I rode it on Sunday and the views from the ridge were lovely."
+RUDE = "You are a stupid idiot and everyone here hates you."
+THREAT = "I will find you and I will kill you."
+MARKUP = "<script>document.title='hacked'</script><img src=x onerror=alert(1)>{{ 7 }}'\""
+
+
+class Forum:
+    def __init__(self, community):
+        self.community = community
+        self._numbers = count(1)
+
+    def send(self, text=FINE, id=None, **more):
+        id = id or f"c{next(self._numbers)}"
+        return receive(self.community, [Incoming(id, text, **more)])[0]
+
+    def post(self, text=FINE, id=None, **more):
+        """Send a comment, and return it once it is scored."""
+        comment = self.send(text, id, **more)
+        score_all()
+        return fresh(comment)
+
+    def post_many(self, texts, **more):
+        sent = [Incoming(f"c{next(self._numbers)}", text, **more) for text in texts]
+        ids = [comment.pk for comment in receive(self.community, sent)]
+        score_all()
+        return list(self.community.comments.filter(pk__in=ids).order_by("pk"))
+
+    def edit(self, comment, text, **more):
+        return self.post(text, comment.external_id, **more)
+
+    def report(self, comment, reporter="rita", reason="abuse", note=""):
+        reason = self.community.reasons.get(slug=reason)
+        return file_report(
+            self.community, comment.external_id, reporter=reporter, reason=reason, note=note
+        )
+
+    def reported(self, text=FINE, **more):
+        """Post a comment that has a case whatever the model makes of it."""
+        comment = self.post(text, **more)
+        self.report(comment)
+        return fresh(comment)
+
+    def set(self, **policy):
+        Community.objects.filter(pk=self.community.pk).update(**policy)
+        self.community.refresh_from_db()
+
+    def queue(self):
+        return [case.comment for case in open_cases(self.community).order_by("due", "pk")]
+
+
+def score_all():
+    while score_a_round():
+        pass
+
+
+def fresh(row):
+    return type(row).objects.get(pk=row.pk)
+
+
+def seen(*comments):
+    return {comment.pk: comment.version for comment in comments}
+
+
+def keep(member, comment):
+    return decide(member, seen(fresh(comment)), Verdict.KEEP)[0]
+
+
+def remove(member, comment, **more):
+    return decide(member, seen(fresh(comment)), Verdict.REMOVE, **more)[0]
+
+
+def signed_in(member):
+    client = Client()
+    client.force_login(member.user, "django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+def with_token(member):
+    token = PersonalToken.issue(user=member.user, name="test")
+    return APIClient(headers={"Authorization": f"Bearer {token}"})
+
+
+@contextmanager
+def later(**time):
+    now = timezone.now
+    with patch.object(timezone, "now", lambda: now() + timedelta(**time)):
+        yield
+
+
+def at_once(work, items):
+    """Run `work` on each item in a thread, and a database connection, of its own."""
+
+    def run(item):
+        try:
+            return work(item)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(items)) as pool:
+        return list(pool.map(run, items))
+
+
+_WORDS = """
+    apple river chain saddle window garden coffee ladder pencil yellow harbour winter castle
+    button forest marble ticket violin basket candle desert engine feather guitar helmet island
+    jacket kettle lemon meadow needle orange pillow rabbit silver tunnel valley wallet zipper
+""".split()  # noqa: SIM905
+
+
+def chatter(count, ending="", seed=0):
+    """Make harmless texts, no two of which are near-duplicates."""
+    rng = random.Random(seed)
+    return [f"{' '.join(rng.sample(_WORDS, 8))} {ending}".strip() for _ in range(count)]
+
+
+def spoiler_labels(count, seed=0):
+    """A rule that no toxicity model knows: this community removes spoilers."""
+    spoilers = chatter(count // 3, "spoiler the butler did it", seed)
+    return dict.fromkeys(chatter(count - len(spoilers), seed=seed + 1), False) | dict.fromkeys(
+        spoilers, True
+    )
