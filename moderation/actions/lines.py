@@ -53,8 +53,8 @@ def leave_shared_case(change: Change, line: Comment) -> None:
 
 
 def _bar_to_join(case: Case) -> float:
-    """A split message takes in each line that does not make it milder."""
-    return case.score + (0 if case.cause == Case.Cause.LINES else _ADDS)
+    """A split message takes in the rest of its lines; a whole one only what makes it worse."""
+    return 0 if case.cause == Case.Cause.LINES else case.score + _ADDS
 
 
 def _interrupt(change: Change, case: Case) -> None:
