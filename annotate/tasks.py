@@ -1,6 +1,16 @@
 from celery import shared_task
 
-from annotate.actions import runs
+from annotate.actions import jobs, runs, spot_checks
+
+
+@shared_task
+def draw_spot_checks() -> None:
+    spot_checks.draw_spot_checks()
+
+
+@shared_task
+def choose_items() -> None:
+    jobs.choose_items()
 
 
 @shared_task

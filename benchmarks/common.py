@@ -1,6 +1,9 @@
 """What the benchmarks share."""
 
 import csv
+import os
+import subprocess
+import time
 
 from ml.tables import read_rows
 
@@ -15,6 +18,15 @@ def write_csv(path, rows):
         writer.writeheader()
         writer.writerows(rows)
     return path
+
+
+def time_and_memory(command, environment):
+    """Return the command's seconds and its peak memory in MB."""
+    start = time.perf_counter()
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    _, status, usage = os.wait4(subprocess.Popen(command, env=environment, **quiet).pid, 0)
+    assert status == 0
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
 def print_table(header, rows):

@@ -18,9 +18,9 @@ BATCH_TOKENS = 1024
 
 
 class Detoxify:
-    def __init__(self):
+    def __init__(self, dtype=torch.float32):
         self.tokenizer = AutoTokenizer.from_pretrained(NAME)
-        self.model = AutoModelForSequenceClassification.from_pretrained(NAME).eval()
+        self.model = AutoModelForSequenceClassification.from_pretrained(NAME, dtype=dtype).eval()
 
     @torch.inference_mode()
     def score(self, texts):
@@ -31,7 +31,7 @@ class Detoxify:
             size = BATCH_TOKENS // len(ids[left[0]])
             rows, left = left[:size], left[size:]
             batch = self.tokenizer.pad({"input_ids": [ids[r] for r in rows]}, return_tensors="pt")
-            scores[rows] = self.model(**batch).logits[:, 0].sigmoid().numpy()
+            scores[rows] = self.model(**batch).logits[:, 0].float().sigmoid().numpy()
         return scores
 
 

@@ -3,13 +3,12 @@
 import os
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.common import print_table, rows_of, write_csv
+from benchmarks.common import print_table, rows_of, time_and_memory, write_csv
 from ml.files import base_model
 from tests.running import FLAGDESK
 
@@ -32,14 +31,8 @@ def workloads(data):
 
 
 def run(command, texts, folder):
-    """Return the command's seconds and its peak memory in MB."""
     file = write_csv(folder / "texts.csv", [{"text": text} for text in texts])
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    start = time.perf_counter()
-    child = subprocess.Popen([*command, file], env=os.environ | {"FLAGDESK_DATA": folder}, **quiet)
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return time_and_memory([*command, file], os.environ | {"FLAGDESK_DATA": folder})
 
 
 def seconds(work, *arguments, **options):

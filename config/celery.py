@@ -15,6 +15,8 @@ TASKS = {
     "moderation.tasks.score_waiting": ("scoring", 5),
     "moderation.tasks.send_alerts": ("chores", 30),
     "moderation.tasks.forget_old_fingerprints": ("chores", 600),
+    "annotate.tasks.draw_spot_checks": ("chores", 30),
+    "annotate.tasks.choose_items": ("training", 15),
     "annotate.tasks.schedule_training": ("chores", 60),
     "annotate.tasks.train_waiting": ("training", 15),
 }

@@ -4,9 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.metrics import average_precision_score, roc_auc_score
+from sklearn.metrics import average_precision_score, precision_recall_curve, roc_auc_score
+
+Point = tuple[float, float]
 
 _CALIBRATION_BANDS = 10
+_PLOTTED_BANDS = 5
+_PLOTTED_RECALLS = [step / 40 for step in range(1, 41)]
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ def measure(
     weight = np.ones(len(truth)) if weights is None else np.asarray(weights, float)
     flagged = score >= threshold
     ranked = weight[truth].sum() > 0 and weight[~truth].sum() > 0
-    bands = np.minimum(score * _CALIBRATION_BANDS, _CALIBRATION_BANDS - 1).astype(int)
+    bands = _bands(score, _CALIBRATION_BANDS)
 
     def share(of: np.ndarray, among: np.ndarray) -> float | None:
         return float(weight[of & among].sum() / total) if (total := weight[among].sum()) else None
@@ -52,3 +56,25 @@ def measure(
         ),
         brier=float(np.average((score - truth) ** 2, weights=weight)),
     )
+
+
+def curves(labels: ArrayLike, scores: ArrayLike, weights: ArrayLike) -> dict[str, list[Point]]:
+    """Return points to plot. The labels must hold both classes."""
+    truth, score, weight = np.asarray(labels, bool), np.asarray(scores), np.asarray(weights)
+    precision, recall, _ = precision_recall_curve(truth, score, sample_weight=weight)
+    bands = _bands(score, _PLOTTED_BANDS)
+    return {
+        "precision": [(x, round(float(precision[recall >= x].max()), 3)) for x in _PLOTTED_RECALLS],
+        "calibration": [
+            (
+                round(float(np.average(score[rows], weights=weight[rows])), 3),
+                round(float(np.average(truth[rows], weights=weight[rows])), 3),
+            )
+            for rows in (bands == band for band in np.unique(bands))
+        ],
+    }
+
+
+def _bands(scores: np.ndarray, count: int) -> np.ndarray:
+    bands: np.ndarray = np.minimum(scores * count, count - 1).astype(int)
+    return bands

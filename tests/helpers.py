@@ -13,15 +13,18 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from moderation.actions.decide import decide
+from moderation.actions.labels import import_labels
 from moderation.actions.receive import Incoming, receive
 from moderation.actions.report import file_report
 from moderation.actions.scoring import score_a_round
 from moderation.models import Community, PersonalToken, Verdict
+from moderation.queries.labels import training_labels
 from moderation.queries.queue import open_cases
 
 FINE = "Thanks for the route, I rode it on Sunday and the views from the ridge were lovely."
 RUDE = "You are a stupid idiot and everyone here hates you."
 THREAT = "I will find you and I will kill you."
+SPOILER = "Spoiler: in the last chapter it turns out that the butler did it."
 MARKUP = "<script>document.title='hacked'</script><img src=x onerror=alert(1)>{{ 7 }}'\""
 
 
@@ -88,6 +91,14 @@ def keep(member, comment):
 
 def remove(member, comment, **more):
     return decide(member, seen(fresh(comment)), Verdict.REMOVE, **more)[0]
+
+
+def taught(community):
+    return {label.text: label.value for label in training_labels(community)}
+
+
+def teach(community, labels):
+    import_labels(community, [(Incoming(text, text), label) for text, label in labels.items()])
 
 
 def signed_in(member):

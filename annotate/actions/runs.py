@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
@@ -11,13 +11,15 @@ from django.db.models import Max
 from django.utils import timezone
 
 from annotate.models import TrainingRun
-from moderation.errors import Conflict
+from ml.bert import BertUnavailable
+from moderation.errors import Conflict, Refused
 from moderation.models import Community, User
 from moderation.queries.labels import standing_labels
 from moderation.wake import wake
 
 logger = logging.getLogger(__name__)
 State = TrainingRun.State
+Say = Callable[[str], None]
 
 RECIPES = ("default",)
 NEW_LABELS = 100
@@ -26,15 +28,25 @@ _PULSE_SECONDS = 10
 _PRESUMED_DEAD = timedelta(seconds=90)
 
 
+class _Stopped(Exception):
+    """The run's row says that it is over."""
+
+
 def ask_for_training(community: Community, *, by: User | None) -> TrainingRun:
     run = _new_run(community, by=by, recipe=RECIPES[0])
     wake("annotate.tasks.train_waiting")
     return run
 
 
-def train_here(community: Community, recipe: str) -> TrainingRun:
+def train_here(community: Community, recipe: str, say: Say = logger.info) -> TrainingRun:
     """Train in this process, without a worker."""
-    return _carry_out(_new_run(community, recipe=recipe, state=State.RUNNING))
+    return _carry_out(_new_run(community, recipe=recipe, state=State.RUNNING), say)
+
+
+def cancel_training(community: Community) -> None:
+    """A run that has begun stops at its next step."""
+    going = community.training_runs.filter(state__in=[State.WAITING, State.RUNNING])
+    going.update(state=State.CANCELLED, message="")
 
 
 def train_waiting() -> None:
@@ -68,18 +80,31 @@ def _new_run(community: Community, **fields: object) -> TrainingRun:
         raise Conflict("This community is already being trained.", cause="training") from None
 
 
-def _carry_out(run: TrainingRun) -> TrainingRun:
+def _carry_out(run: TrainingRun, say: Say = logger.info) -> TrainingRun:
     # Only the process that trains should load the training code.
     from annotate.actions.train import train
+
+    running = TrainingRun.objects.filter(pk=run.pk, state=State.RUNNING)
+
+    def report(progress: float, step: str) -> None:
+        if not running.update(progress=progress, message=step):
+            raise _Stopped
+        say(f"{progress:4.0%} {step}")
 
     run.state, run.message = State.FAILED, "The run failed; the log says why."
     try:
         with _pulse(run):
-            train(run)
+            train(run, report)
+    except _Stopped:
+        run.refresh_from_db()
+    except (Conflict, Refused) as reason:
+        run.state, run.message = State.DECLINED, str(reason)
+    except BertUnavailable as error:
+        run.message = f"Training needs BERT, which cannot be had. {error}"
     except Exception:
         logger.exception("Training failed for %s", run.community.slug)
     finally:
-        run.save(update_fields=["state", "message", "version"])
+        run.save(update_fields=["state", "message", "results", "version"])
     return run
 
 

@@ -1,69 +1,128 @@
 """Train a candidate from a community's labels, and let the gate decide if it goes live."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import asdict
 
+import numpy as np
+
+from annotate.actions.sides import assign_sides
 from annotate.models import TrainingRun
-from ml.bert import BertUnavailable
+from ml.cascade import Cascade
+from ml.evaluation import curves, measure
 from ml.files import base_model, pack
+from ml.scores import Floats
 from ml.training import gate
 from ml.training.adapt import adapt
+from ml.training.behaviour import behaviour
+from ml.training.sides import Sides
 from moderation.actions.versions import make_live, save_version
-from moderation.errors import Conflict
-from moderation.queries.labels import training_labels, unjudged_texts
-from moderation.queries.models import cascade_of
+from moderation.errors import Refused
+from moderation.models import Community, Label
+from moderation.queries.labels import Labelled, training_labels, unjudged
+from moderation.queries.models import cascade_of, version_name
+
+# Told the share of the run that is done, and what it is doing. Raises if it was cancelled.
+Report = Callable[[float, str], None]
 
 _FEWEST_TO_TRAIN = 10
-_FEWEST_TO_GATE = 5
+_FEWEST_TO_GATE = 3
+_FEWEST_NEW_TO_GATE = 10
 _MOST_BACKGROUND = 2000
+_DOUBT = 0.85
+_MOST_DOUBTED = 30
 
 
-def train(run: TrainingRun) -> None:
-    """Set the run's state, message and version."""
+def train(run: TrainingRun, report: Report) -> None:
+    """Set the run's state, message, results and version; or raise Refused, saying why not."""
     community = run.community
-    taught: dict[str, bool] = {}
-    held_out: dict[str, bool] = {}
-    for text, label in training_labels(community).items():
-        (held_out if gate.is_held_out(text) else taught)[text] = label
-    if _fewer_class(taught) < _FEWEST_TO_TRAIN or _fewer_class(held_out) < _FEWEST_TO_GATE:
-        removed = sum(taught.values()) + sum(held_out.values())
-        run.state = run.State.DECLINED
-        run.message = (
-            f"There are too few labels to learn from: {removed:,} removed and "
-            f"{len(taught) + len(held_out) - removed:,} kept. It takes about 25 of each."
-        )
-        return
+    report(0, "Reading the labels")
+    sides = assign_sides(community)
+    labels = training_labels(community)
+    taught = [label for label in labels if label.side == Label.Side.TRAINING]
+    held_out = [label for label in labels if label.side == Label.Side.GATE]
+    _check_enough(community, taught, held_out)
 
-    base, live = base_model(), cascade_of(community.live_model)
-    try:
-        base.bert.prepare()
-        live.bert.prepare()
-    except BertUnavailable as error:
-        run.message = f"Training needs BERT, which cannot be had. {error}"
-        return
-    ordinary = unjudged_texts(community, min(len(taught), _MOST_BACKGROUND))
-    background = [text for text in ordinary if text not in taught and not gate.is_held_out(text)]
-    candidate = adapt(base, list(taught), list(taught.values()), background)
-
-    before, after = ([r.score for r in model.score(list(held_out))] for model in (live, candidate))
-    outcome = gate.compare(list(held_out.values()), before, after, community.review_threshold)
-    files = pack(
-        candidate,
-        recipe=run.recipe,
-        examples=len(taught),
-        data_sha256=hashlib.sha256(ascii(sorted(taught.items())).encode()).hexdigest(),
-        metrics=asdict(outcome.candidate),
+    live = cascade_of(community.live_model)
+    for model in (base_model(), live):
+        model.bert.prepare()
+    candidate, unseen = adapt(
+        base_model(),
+        [label.text for label in taught],
+        [label.value for label in taught],
+        weights=[label.weight for label in taught],
+        background=_background(community, taught, sides),
+        report=lambda share: report(0.05 + 0.8 * share, f"Learning from {len(taught):,} labels"),
     )
-    run.version = save_version(community, *files)
-    run.state, run.message = run.State.DECLINED, outcome.reason
-    if outcome.passed:
-        try:
-            make_live(community, run.version, by=None)
-            run.state = run.State.PROMOTED
-        except Conflict as conflict:
-            run.message = str(conflict)
+
+    report(0.85, "Comparing it with the live model")
+    trial = gate.Trial(
+        np.array([label.value for label in held_out]),
+        np.array([label.weight for label in held_out]),
+        *(_scores(model, held_out) for model in (live, candidate)),
+    )
+    checks = [
+        gate.ranks_better(trial),
+        gate.catches_as_much(trial, community.review_threshold),
+        gate.is_as_well_calibrated(trial),
+        gate.behaves(behaviour(base_model()), behaviour(candidate)),
+    ]
+    metrics = measure(trial.labels, trial.candidate, community.review_threshold, trial.weights)
+    data = hashlib.sha256(ascii([(label.text, label.value) for label in taught]).encode())
+    about = {"recipe": run.recipe, "examples": len(taught), "data_sha256": data.hexdigest()}
+
+    report(1, "Saving it")
+    run.version = save_version(community, *pack(candidate, **about, metrics=asdict(metrics)))
+    run.results = {
+        "against": version_name(community.live_model),
+        "checks": [asdict(check) for check in checks],
+        "live": curves(trial.labels, trial.live, trial.weights),
+        "candidate": curves(trial.labels, trial.candidate, trial.weights),
+        "last_gate_label": max(label.id for label in held_out),
+        "doubted": _doubted(taught, unseen),
+    }
+    if failed := [check.reason for check in checks if not check.passed]:
+        raise Refused(" ".join(failed))
+    make_live(community, run.version, by=None)
+    run.state, run.message = run.State.PROMOTED, checks[0].reason
 
 
-def _fewer_class(labels: dict[str, bool]) -> int:
-    removed = sum(labels.values())
+def _check_enough(community: Community, taught: list[Labelled], held_out: list[Labelled]) -> None:
+    if _fewer_class(taught) < _FEWEST_TO_TRAIN or _fewer_class(held_out) < _FEWEST_TO_GATE:
+        removed = sum(label.value for label in taught + held_out)
+        raise Refused(
+            f"There are too few labels to learn from and test on: {removed:,} removed and "
+            f"{len(taught) + len(held_out) - removed:,} kept. It takes about 25 of each that "
+            "the model did not pick itself."
+        )
+    # Trying again and again on the same labels would let a lucky version through in the end.
+    if last := community.training_runs.exclude(version=None).order_by("pk").last():
+        new = sum(label.id > last.results["last_gate_label"] for label in held_out)
+        if new < _FEWEST_NEW_TO_GATE:
+            raise Refused(
+                "A new version needs new labels to be tested on. It takes about "
+                f"{5 * (_FEWEST_NEW_TO_GATE - new)} more decisions or spot checks."
+            )
+
+
+def _fewer_class(labels: list[Labelled]) -> int:
+    removed = sum(label.value for label in labels)
     return min(removed, len(labels) - removed)
+
+
+def _background(community: Community, taught: list[Labelled], sides: Sides) -> list[str]:
+    """Ordinary comments, as far as the labels are decisions on the few that stood out."""
+    decisions = sum(label.source == Label.Source.DECISION for label in taught)
+    count = min(max(2 * decisions - len(taught), 0), _MOST_BACKGROUND)
+    texts = unjudged(community).values_list("current__text", flat=True)[:count]
+    return [text for text in texts if sides.choose(text) == Label.Side.TRAINING]
+
+
+def _scores(model: Cascade, labels: list[Labelled]) -> Floats:
+    return np.array([result.score for result in model.score([label.text for label in labels])])
+
+
+def _doubted(taught: list[Labelled], unseen: Floats) -> list[tuple[int, float]]:
+    gaps = np.abs(unseen - [label.value for label in taught])
+    worst = np.argsort(-gaps)[:_MOST_DOUBTED]
+    return [(taught[i].id, round(float(unseen[i]), 3)) for i in worst if gaps[i] >= _DOUBT]

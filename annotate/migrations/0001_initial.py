@@ -1,3 +1,4 @@
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
@@ -13,6 +14,130 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="LabellingJob",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("teach", "What the model would learn most from"),
+                            ("sample", "A random sample of this community"),
+                            ("file", "An uploaded file"),
+                            ("audit", "Random audit"),
+                            ("second_opinion", "Second opinions"),
+                        ],
+                        max_length=14,
+                    ),
+                ),
+                ("name", models.CharField(max_length=80)),
+                ("guidelines", models.TextField(blank=True, max_length=4000)),
+                (
+                    "people",
+                    models.PositiveSmallIntegerField(
+                        default=1,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(9),
+                        ],
+                        verbose_name="people for each comment",
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("closed", models.BooleanField(default=False)),
+                ("to_choose", models.PositiveIntegerField(default=0)),
+                ("share", models.FloatField(default=0)),
+                ("cursor", models.BigIntegerField(default=0)),
+                (
+                    "community",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="labelling_jobs",
+                        to="moderation.community",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Item",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("chance", models.FloatField(null=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("agreed", "Agreed"),
+                            ("disputed", "Disputed"),
+                            ("settled", "Settled"),
+                        ],
+                        default="open",
+                        max_length=8,
+                    ),
+                ),
+                ("value", models.BooleanField(null=True)),
+                (
+                    "checks",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="moderation.decision",
+                    ),
+                ),
+                (
+                    "decision",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="moderation.decision",
+                    ),
+                ),
+                (
+                    "label",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="moderation.label",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="items",
+                        to="moderation.revision",
+                    ),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="items",
+                        to="annotate.labellingjob",
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="SavedQueue",
             fields=[
@@ -35,9 +160,6 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["name"],
-                "constraints": [
-                    models.UniqueConstraint(fields=("community", "name"), name="one_queue")
-                ],
             },
         ),
         migrations.CreateModel(
@@ -58,6 +180,7 @@ class Migration(migrations.Migration):
                             ("running", "Training"),
                             ("promoted", "Went live"),
                             ("declined", "Not live"),
+                            ("cancelled", "Cancelled"),
                             ("failed", "Failed"),
                         ],
                         default="waiting",
@@ -65,6 +188,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("message", models.TextField(blank=True)),
+                ("progress", models.FloatField(default=0)),
+                ("results", models.JSONField(default=dict)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("alive_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
@@ -94,14 +219,67 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Answer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("value", models.BooleanField(null=True)),
+                ("skipped", models.BooleanField(default=False)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="answers",
+                        to="annotate.item",
+                    ),
+                ),
+            ],
             options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        condition=models.Q(("state__in", ["waiting", "running"])),
-                        fields=("community",),
-                        name="one_run_at_a_time",
-                    )
-                ],
+                "constraints": [models.UniqueConstraint(fields=("item", "by"), name="one_answer")],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="labellingjob",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("kind__in", ["audit", "second_opinion"])),
+                fields=("community", "kind"),
+                name="one_of_each_spot_check",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(fields=["job", "state", "id"], name="items_by_state"),
+        ),
+        migrations.AddConstraint(
+            model_name="item",
+            constraint=models.UniqueConstraint(fields=("job", "revision"), name="one_item"),
+        ),
+        migrations.AddConstraint(
+            model_name="savedqueue",
+            constraint=models.UniqueConstraint(fields=("community", "name"), name="one_queue"),
+        ),
+        migrations.AddConstraint(
+            model_name="trainingrun",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state__in", ["waiting", "running"])),
+                fields=("community",),
+                name="one_run_at_a_time",
+            ),
         ),
     ]

@@ -13,6 +13,7 @@ from annotate.pages.forms import EscalationForm, FilterForm, cleaned, cursor
 from annotate.pages.verdicts import decide_from
 from annotate.queries.backlog import backlog, capped_count, out_of_reach
 from annotate.queries.card import Card, with_text
+from annotate.queries.items import open_to
 from annotate.wording import summary
 from moderation.actions import claims
 from moderation.actions.undo import undo as undo_batch
@@ -104,6 +105,7 @@ def _next_case(request: HttpRequest, member: Member, **context: Any) -> HttpResp
         context["card"] = Card(_shown().get(cases=case_id), member)
     else:
         context["out_of_reach"] = out_of_reach(member, within)
+        context["spot_checks"] = open_to(member, None).count()
     address = reverse("desk", args=[member.community.slug])
     return _desk_page(request, member, address, within, context)
 

@@ -1,6 +1,17 @@
 from django.urls import include, path
 
-from annotate.pages import desk, history, listing, model, overview, wellness
+from annotate.pages import (
+    desk,
+    downloads,
+    history,
+    items,
+    jobs,
+    listing,
+    model,
+    overview,
+    thresholds,
+    wellness,
+)
 
 community_pages = [
     path("", desk.desk, name="desk"),
@@ -21,9 +32,26 @@ community_pages = [
     path("wellness/", wellness.wellness, name="wellness"),
     path("overview/", overview.overview, name="overview"),
     path("model/", model.model, name="model"),
+    path("model/thresholds/", thresholds.thresholds, name="thresholds"),
+    path("model/doubted/", model.doubted, name="doubted"),
+    path("model/doubted/<int:id>/withdraw/", model.withdraw, name="withdraw"),
+    path("model/cancel/", model.cancel, name="cancel"),
     path("model/retrain/", model.retrain, name="retrain"),
     path("model/schedule/", model.schedule, name="schedule"),
+    path("model/<int:number>/", model.version, name="version"),
     path("model/<int:number>/live/", model.switch, name="make-live"),
+    path("labelling/", jobs.labelling, name="labelling"),
+    path("labelling/new/", jobs.new_job, name="new-job"),
+    path("labelling/spot-checks/", items.label, name="spot-checks"),
+    path("labelling/<int:id>/", jobs.job, name="job"),
+    path("labelling/<int:id>/close/", jobs.close, name="close-job"),
+    path("labelling/<int:id>/label/", items.label, name="label"),
+    path("labelling/<int:id>/answers.<slug:format>", downloads.answers, name="export-answers"),
+    path("labelling/items/<int:id>/", items.answer, name="answer"),
+    path("labelling/items/<int:id>/undo/", items.undo, name="undo-answer"),
+    path("labelling/items/<int:id>/settle/", jobs.settle, name="settle"),
+    path("settings/spot-checks/", jobs.shares, name="shares"),
+    path("export/<slug:what>.<slug:format>", downloads.export, name="export"),
 ]
 
 urlpatterns = [path("c/<slug:slug>/", include(community_pages))]

@@ -9,6 +9,13 @@ from moderation.models import Decision, Member, Verdict
 from moderation.queries.rules import cited_rule
 
 
+def posted_value(request: HttpRequest) -> bool:
+    """Return True for remove, as a label has it."""
+    if request.POST.get("verdict") not in Verdict.values:
+        raise Refused("Choose Keep or Remove.")
+    return request.POST["verdict"] == Verdict.REMOVE
+
+
 def decide_from(request: HttpRequest, member: Member) -> tuple[list[Decision], int]:
     """Return the decisions, and how many of the wave were left because they had changed."""
     sent = cleaned(DecisionForm(request.POST))

@@ -5,21 +5,18 @@ from datetime import datetime
 
 from django.db.models import Q, QuerySet
 
-from moderation.models import Case, Community, Member
-from moderation.queries.queue import open_cases, skipped_by, unclaimed
+from moderation.models import Community, Member
+from moderation.queries.queue import open_cases, skipped_by, unclaimed, waiting_count
 
-# An exact count of a large queue would cost more than the rest of the page.
-CAP = 1000
+# An exact count of a large filtered queue would cost more than the rest of the page.
+CAP = 100
 
 
 @dataclass(frozen=True)
 class Backlog:
     count: int
-    oldest: datetime | None
-
-    @property
-    def is_capped(self) -> bool:
-        return self.count >= CAP
+    is_capped: bool
+    oldest: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -34,8 +31,9 @@ class OutOfReach:
 
 def backlog(community: Community, within: Q) -> Backlog:
     cases = open_cases(community).filter(within)
-    oldest = cases.order_by("opened_at").values_list("opened_at", flat=True).first()
-    return Backlog(capped_count(cases), oldest)
+    count = capped_count(cases) if within else waiting_count(community)
+    times = cases.order_by("opened_at").values_list("opened_at", flat=True)
+    return Backlog(count, bool(within) and count == CAP, times.first() if count else None)
 
 
 def out_of_reach(member: Member, within: Q) -> OutOfReach:
@@ -51,5 +49,5 @@ def out_of_reach(member: Member, within: Q) -> OutOfReach:
     )
 
 
-def capped_count(cases: QuerySet[Case]) -> int:
-    return cases.values("pk")[:CAP].count()
+def capped_count(rows: QuerySet) -> int:
+    return rows.values("pk")[:CAP].count()

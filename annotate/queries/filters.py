@@ -11,6 +11,7 @@ POLICY = "policy"
 _LIKELY = 0.5
 # A queue of one author's or thread's cases, or of a search, holds this many of the newest.
 _NEWEST_MATCHES = 500
+_FEW = 100
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,10 @@ class Filters:
             found &= Q(categories__contains=self.category)
         if self.score is not None:
             found &= Q(score__gte=self.score)
-        return found & self._reported("comment")
+        return found & self._reported(community, "comment")
 
     def _on_comments(self, community: Community) -> Q:
-        found = self._reported("pk")
+        found = self._reported(community, "pk")
         if self.category:
             found &= Q(**{f"score__categories__{self.category}__gte": _LIKELY})
         if self.score is not None:
@@ -64,13 +65,20 @@ class Filters:
             found &= Q(author=author) if author else Q(pk__in=[])
         if self.thread:
             found &= Q(thread=self.thread)
-        if self.decided_by == POLICY:
-            found &= Q(decision__isnull=False, decision__by=None)
-        elif self.decided_by:
-            found &= Q(decision__by=self.decided_by)
+        if self.decided_by:
+            by = None if self.decided_by == POLICY else int(self.decided_by)
+            found &= Q(decision__isnull=False, decision__by=by)
+            found &= _among("pk", community.decisions.filter(by=by))
         return found
 
-    def _reported(self, comment: str) -> Q:
+    def _reported(self, community: Community, comment: str) -> Q:
         if not self.reason:
             return Q()
-        return Q(Exists(Report.objects.filter(comment=OuterRef(comment), reason__slug=self.reason)))
+        reports = Report.objects.filter(reason__community=community, reason__slug=self.reason)
+        return _among(comment, reports) or Q(Exists(reports.filter(comment=OuterRef(comment))))
+
+
+def _among(field: str, rows: QuerySet) -> Q:
+    """Name the rows' comments if they are few, or the database would walk all to find them."""
+    ids = list(rows.values_list("comment", flat=True)[:_FEW])
+    return Q(**{f"{field}__in": ids}) if len(ids) < _FEW else Q()

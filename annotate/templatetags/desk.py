@@ -9,6 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from annotate import markup, wording
+from annotate.queries.backlog import CAP
 from moderation.models import Comment, Member, Score
 
 register = template.Library()
@@ -65,8 +66,19 @@ def ago(when: datetime) -> SafeString:
 
 
 @register.filter
-def percent(chance: float) -> str:
-    return f"{chance:.0%}"
+def percent(chance: float, decimals: int = 0) -> str:
+    return f"{chance:.{decimals}%}"
+
+
+@register.filter
+def capped(count: int) -> str:
+    return f"{count}+" if count == CAP else str(count)
+
+
+@register.filter
+def polyline(points: list[list[float]]) -> str:
+    """Shares, as the points of an SVG line in a box of 100 by 100."""
+    return " ".join(f"{100 * x:.1f},{100 - 100 * y:.1f}" for x, y in points)
 
 
 @register.filter

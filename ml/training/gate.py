@@ -1,56 +1,96 @@
 """Decide whether a candidate model has earned the live one's place."""
 
-import zlib
 from dataclasses import dataclass
 
 import numpy as np
-import regex
-from numpy.typing import ArrayLike
-from scipy.stats import rankdata
 
-from ml.disguises import clean
-from ml.evaluation import Metrics, measure
 from ml.scores import Floats
 
 _RESAMPLES = 1000
-_NOT_LETTERS = regex.compile(r"\P{L}+")
+_SURE = 0.9
+_SERIOUS_LOSS = 0.25
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Check:
     passed: bool
     reason: str
-    live: Metrics
-    candidate: Metrics
 
 
-def is_held_out(text: str) -> bool:
-    """One text in four is the gate's for good, with its respellings, and never trains a model."""
-    return zlib.crc32(_NOT_LETTERS.sub("", clean(text)).encode()) % 4 == 0
+@dataclass(frozen=True)
+class Trial:
+    """Held-out labels of both classes, what each stands for, and two models' scores."""
+
+    labels: np.ndarray
+    weights: Floats
+    live: Floats
+    candidate: Floats
 
 
-def compare(labels: ArrayLike, live: ArrayLike, candidate: ArrayLike, threshold: float) -> Outcome:
-    """Compare two models' scores on held-out labels of both classes."""
-    before, after = measure(labels, live, threshold), measure(labels, candidate, threshold)
-    change = f"AUC {before.auc:.3f} → {after.auc:.3f} on {after.rows:,} held-out labels"
-    gains = _resampled_gains(np.asarray(labels, bool), np.array([live, candidate]))
-    if gains.mean() <= 0:
-        return Outcome(False, f"It ranks no better than the live model ({change}).", before, after)
-    if np.quantile(gains, 0.05) <= 0:
-        return Outcome(False, f"Its gain could be chance ({change}).", before, after)
-    if after.brier > before.brier:
-        reason = f"It ranks better ({change}), but its scores are further from the decisions."
-        return Outcome(False, reason, before, after)
-    return Outcome(True, f"It ranks comments better than the live model ({change}).", before, after)
-
-
-def _resampled_gains(labels: np.ndarray, scores: Floats) -> Floats:
-    """A paired bootstrap of the gain in AUC: both models meet the same draws."""
+def ranks_better(trial: Trial) -> Check:
+    """A paired bootstrap of AUC: both models meet the same draws."""
     rng = np.random.default_rng(0)
-    removed, kept = np.flatnonzero(labels), np.flatnonzero(~labels)
-    gains = np.empty(_RESAMPLES)
-    for draw in range(_RESAMPLES):
-        rows = np.concatenate([rng.choice(removed, len(removed)), rng.choice(kept, len(kept))])
-        live, candidate = rankdata(scores[:, rows], axis=1)[:, : len(removed)].mean(1)
-        gains[draw] = (candidate - live) / len(kept)
-    return gains
+    places = [np.unique(scores, return_inverse=True)[1] for scores in (trial.live, trial.candidate)]
+
+    def aucs(weights: Floats) -> list[float]:
+        return [_auc(trial.labels, place, weights) for place in places]
+
+    # Exponential weights are the bootstrap's smooth form, in which no draw lacks a class.
+    draws = (trial.weights * rng.exponential(size=len(trial.labels)) for _ in range(_RESAMPLES))
+    wins = float(np.mean([candidate > live for live, candidate in map(aucs, draws)]))
+    before, after = aucs(trial.weights)
+    change = f"AUC {before:.3f} → {after:.3f} on {len(trial.labels):,} held-out labels"
+    if after <= before:
+        return Check(False, f"It ranks comments no better than the live model ({change}).")
+    if wins < _SURE:
+        return Check(False, f"Its gain in ranking could be chance ({change}).")
+    return Check(True, f"It ranks comments better than the live model ({change}).")
+
+
+def catches_as_much(trial: Trial, threshold: float) -> Check:
+    queue = trial.weights[trial.live >= threshold].sum()
+    before, after = (_recall(trial, scores, queue) for scores in (trial.live, trial.candidate))
+    passed = round(after, 6) >= round(before, 6)
+    return Check(
+        passed,
+        f"With a queue of the same size it catches {'no less' if passed else 'less'} of what "
+        f"moderators remove ({before:.0%} → {after:.0%}).",
+    )
+
+
+def is_as_well_calibrated(trial: Trial) -> Check:
+    before, after = (
+        np.average((scores - trial.labels) ** 2, weights=trial.weights)
+        for scores in (trial.live, trial.candidate)
+    )
+    passed = bool(after <= before)
+    return Check(
+        passed,
+        f"Its scores are {'no further' if passed else 'further'} from the decisions "
+        f"(Brier score {before:.3f} → {after:.3f}).",
+    )
+
+
+def behaves(base: dict[str, float], candidate: dict[str, float]) -> Check:
+    """Measured against the base model, so that small losses cannot add up over versions."""
+    lost = [
+        f"{name} ({base[name]:.0%} → {share:.0%} right)"
+        for name, share in candidate.items()
+        if base[name] - share > _SERIOUS_LOSS
+    ]
+    if lost:
+        return Check(False, f"It has become much worse at {' and '.join(lost)}.")
+    return Check(True, f"It still handles {', '.join(candidate)}.")
+
+
+def _auc(labels: np.ndarray, places: np.ndarray, weights: Floats) -> float:
+    """From ranks that are worked out once, as scikit-learn would sort for every draw."""
+    removed, kept = (np.bincount(places, weights * side) for side in (labels, ~labels))
+    return float(removed @ (kept.cumsum() - kept / 2) / (removed.sum() * kept.sum()))
+
+
+def _recall(trial: Trial, scores: Floats, queue: float) -> float:
+    worst_first = np.argsort(-scores, kind="stable")
+    weights = trial.weights[worst_first]
+    caught = (weights * trial.labels[worst_first]).cumsum()
+    return float(np.interp(queue, [0, *weights.cumsum()], [0, *caught]) / caught[-1])

@@ -10,7 +10,7 @@ from django.db import connection, models
 from django.utils import timezone
 
 from moderation.actions.locks import writing
-from moderation.models import Case, Comment, Community, Decision, Event, Label, Outbox, Score
+from moderation.models import Case, Comment, Community, Decision, Event, Label, Outbox, Score, Tally
 
 # Rows to a transaction in bulk work. With more, a moderator would feel the wait.
 CHUNK = 200
@@ -71,6 +71,8 @@ class Change:
 
     def tally(self, name: str, count: int = 1, when: datetime | None = None) -> None:
         self._tallies[timezone.localdate(when or self.now), name] += count
+        if name in ("opened", "closed"):
+            self._tallies[Tally.WAITING] += count if name == "opened" else -count
 
     def write(self) -> None:
         for model, fields in _SAVED.items():

@@ -6,7 +6,18 @@ from collections.abc import Mapping, Sequence, Set
 from moderation.actions.cases import close_case
 from moderation.actions.change import Change, changing
 from moderation.actions.lines import leave_shared_case
-from moderation.models import Comment, Decision, Event, Label, Member, Rule, Status, User, Verdict
+from moderation.models import (
+    Case,
+    Comment,
+    Decision,
+    Event,
+    Label,
+    Member,
+    Rule,
+    Status,
+    User,
+    Verdict,
+)
 from moderation.queries.conflicts import conflict_over
 from moderation.queries.overview import counted_as
 
@@ -111,10 +122,12 @@ def _other_lines(comments: list[Comment]) -> list[Comment]:
 def _teaches(decision: Decision) -> bool:
     """A wave counts once. A line of a split message may be harmless alone, so it does not count."""
     case = decision.case
-    return not decision.with_wave and not (case and case.cause == case.Cause.LINES)
+    return not decision.with_wave and not (case and case.cause == Case.Cause.LINES)
 
 
 def _label(decision: Decision) -> Label:
+    # Every comment that the model flags is reviewed; which others are is anyone's guess.
+    flagged = decision.case and decision.case.cause == Case.Cause.MODEL
     return Label(
         community_id=decision.community_id,
         revision_id=decision.revision_id,
@@ -122,4 +135,5 @@ def _label(decision: Decision) -> Label:
         source=Label.Source.DECISION,
         by_id=decision.by_id,
         decision=decision,
+        chance=1 if flagged else None,
     )

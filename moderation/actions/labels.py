@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.utils import timezone
+
 from moderation.actions.change import CHUNK, changing
 from moderation.actions.receive import Incoming, receive, revision_with_text
 from moderation.models import Community, Label, Origin
@@ -33,3 +35,10 @@ def import_labels(community: Community, rows: Sequence[tuple[Incoming, bool | No
                             source=Label.Source.IMPORT,
                         )
                     )
+
+
+def withdraw_label(community: Community, label_id: int) -> None:
+    """Stop learning from this label's text. Any decision on it stands."""
+    revision = community.labels.filter(pk=label_id).values("revision")
+    labels = community.labels.filter(revision__in=revision, withdrawn_at=None)
+    labels.update(withdrawn_at=timezone.now())

@@ -109,7 +109,9 @@ def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Co
     for comment, revision in zip(comments, revisions, strict=True):
         comment.current = revision
         change.save(comment)
-        change.tally("arrived", when=min(comment.created_at, change.now))
+        # Undated history did not arrive today.
+        if origin != Origin.HISTORY or comment.created_at != change.now:
+            change.tally("arrived", when=min(comment.created_at, change.now))
     return comments
 
 

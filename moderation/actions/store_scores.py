@@ -45,6 +45,8 @@ def store_scores(community: Community, assessments: Sequence[Assessment]) -> Non
                 earlier = [change.comment(line.pk) for line in one.earlier_lines]
                 review_together(change, comment, earlier, one.together)
             policy.review(comment, watched=one.watched)
+            if is_new and comment.status == Status.VISIBLE and not comment.open_case:
+                change.tally("let through")
         policy.finish()
 
 

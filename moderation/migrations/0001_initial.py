@@ -984,10 +984,29 @@ class Migration(migrations.Migration):
                 (
                     "source",
                     models.CharField(
-                        choices=[("decision", "Decision"), ("import", "Import")], max_length=10
+                        choices=[
+                            ("decision", "Decision"),
+                            ("audit", "Audit"),
+                            ("annotation", "Annotation"),
+                            ("import", "Import"),
+                        ],
+                        max_length=10,
                     ),
                 ),
                 ("chance", models.FloatField(null=True)),
+                ("trains_only", models.BooleanField(default=False)),
+                (
+                    "side",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("training", "Training"),
+                            ("gate", "Gate"),
+                            ("neither", "Neither"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("withdrawn_at", models.DateTimeField(null=True)),
                 (
@@ -1306,6 +1325,46 @@ class Migration(migrations.Migration):
                 name="claims",
             ),
         ),
+        migrations.AddIndex(
+            model_name="case",
+            index=models.Index(
+                condition=models.Q(("closed_at", None), ("categories__contains", "severe")),
+                fields=["community", "due", "id"],
+                name="queue_of_severe",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="case",
+            index=models.Index(
+                condition=models.Q(("closed_at", None), ("categories__contains", "obscene")),
+                fields=["community", "due", "id"],
+                name="queue_of_obscene",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="case",
+            index=models.Index(
+                condition=models.Q(("closed_at", None), ("categories__contains", "threat")),
+                fields=["community", "due", "id"],
+                name="queue_of_threat",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="case",
+            index=models.Index(
+                condition=models.Q(("closed_at", None), ("categories__contains", "insult")),
+                fields=["community", "due", "id"],
+                name="queue_of_insult",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="case",
+            index=models.Index(
+                condition=models.Q(("closed_at", None), ("categories__contains", "identity_hate")),
+                fields=["community", "due", "id"],
+                name="queue_of_identity_hate",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="case",
             constraint=models.UniqueConstraint(
@@ -1388,8 +1447,14 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="decision",
+            index=models.Index(fields=["community", "by", "id"], name="decisions_by_person"),
+        ),
+        migrations.AddIndex(
+            model_name="decision",
             index=models.Index(
-                fields=["community", "by", "created_at"], name="decisions_by_person"
+                condition=models.Q(("by", None)),
+                fields=["community", "created_at"],
+                name="automatic_decisions",
             ),
         ),
         migrations.AddIndex(

@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
+from ml.scores import CATEGORIES
 from moderation.models.comment import Author, Comment, Revision, Status
 from moderation.models.community import Community, Reason, Rule, User
 
@@ -86,6 +87,15 @@ class Case(models.Model):
                 condition=_OPEN & models.Q(claimed_by__isnull=False),
                 name="claims",
             ),
+            # So that the queue of a rare category is not looked for among all the others.
+            *(
+                models.Index(
+                    fields=["community", "due", "id"],
+                    condition=_OPEN & models.Q(categories__contains=category),
+                    name=f"queue_of_{category}",
+                )
+                for category in CATEGORIES[1:]
+            ),
         ]
 
     @property
@@ -148,7 +158,12 @@ class Decision(models.Model):
             models.Index(
                 fields=["community", "id"], condition=models.Q(with_wave=False), name="history"
             ),
-            models.Index(fields=["community", "by", "created_at"], name="decisions_by_person"),
+            models.Index(fields=["community", "by", "id"], name="decisions_by_person"),
+            models.Index(
+                fields=["community", "created_at"],
+                condition=models.Q(by=None),
+                name="automatic_decisions",
+            ),
         ]
 
 
@@ -157,7 +172,15 @@ class Label(models.Model):
 
     class Source(models.TextChoices):
         DECISION = "decision"
+        AUDIT = "audit"
+        ANNOTATION = "annotation"
         IMPORT = "import"
+
+    class Side(models.TextChoices):
+        TRAINING = "training"
+        GATE = "gate"
+        # Either side would leak it to the other.
+        NEITHER = "neither"
 
     community = models.ForeignKey(Community, models.PROTECT, related_name="labels")
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="labels")
@@ -168,5 +191,9 @@ class Label(models.Model):
     decision = models.ForeignKey(Decision, models.PROTECT, null=True, related_name="labels")
     # Its chance of being drawn; None where it was not drawn at random.
     chance = models.FloatField(null=True)
+    # The model asked for it, so it says nothing about how good the model is.
+    trains_only = models.BooleanField(default=False)
+    # Set for good by the first run that meets it.
+    side = models.CharField(max_length=8, choices=Side, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     withdrawn_at = models.DateTimeField(null=True)

@@ -1,5 +1,7 @@
 """What members are shown about the community as a whole."""
 
+from datetime import date
+
 from django.db import models
 
 from moderation.models.comment import Author, Comment
@@ -26,6 +28,9 @@ class Notice(models.Model):
 
 class Tally(models.Model):
     """A day's count of one thing, so that charts cost the same however large the record is."""
+
+    # The day and name of the one count that runs on from day to day.
+    WAITING = (date.min, "waiting")
 
     community = models.ForeignKey(Community, models.CASCADE, related_name="tallies", db_index=False)
     day = models.DateField()

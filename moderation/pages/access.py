@@ -7,14 +7,14 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from rest_framework.throttling import BaseThrottle
 
 from moderation.models import Member, User
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 def member_page(view: View) -> View:
@@ -23,7 +23,7 @@ def member_page(view: View) -> View:
     @login_required
     @never_cache
     @wraps(view)
-    def checked(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponse:
+    def checked(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponseBase:
         members = Member.objects.select_related("community")
         member = get_object_or_404(members, community__slug=slug, user=signed_in(request))
         member.user = signed_in(request)
@@ -35,7 +35,7 @@ def member_page(view: View) -> View:
 def admin_page(view: View) -> View:
     @member_page
     @wraps(view)
-    def checked(request: HttpRequest, member: Member, **kwargs: Any) -> HttpResponse:
+    def checked(request: HttpRequest, member: Member, **kwargs: Any) -> HttpResponseBase:
         if not member.is_admin:
             raise PermissionDenied
         return view(request, member, **kwargs)

@@ -25,7 +25,9 @@ class PolicyForm(forms.ModelForm):
             if (threshold := self.cleaned_data.get(name)) is None:
                 continue
             if threshold < lowest:
-                self.add_error(name, f"Must be at least {lowest}, the threshold above it.")
+                self.add_error(
+                    name, f"Must be at least {lowest}: it is stricter than the one before."
+                )
             lowest = threshold
 
 

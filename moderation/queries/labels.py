@@ -1,30 +1,52 @@
 """The one query that supplies training data."""
 
+from typing import NamedTuple
+
 from django.db.models import QuerySet
 
-from moderation.models import Community, Label, Origin
+from moderation.models import Comment, Community, Label, Origin
 
 # Every origin must be listed here to train, so that a new one is left out until someone checks.
 MAY_TRAIN = (Origin.API, Origin.FILE, Origin.HISTORY, Origin.REPORT)
 
 
-def training_labels(community: Community) -> dict[str, bool]:
-    """Return each labelled text and whether it is removed. A repeated text counts once.
+class Labelled(NamedTuple):
+    id: int
+    text: str
+    value: bool
+    source: str
+    side: str
+    chance: float | None
 
-    A moderator's decision outranks an imported label, and a later label an earlier one.
+    @property
+    def weight(self) -> float:
+        """How many comments it stands for."""
+        return 1 / (self.chance or 1)
+
+
+def training_labels(community: Community) -> list[Labelled]:
+    """Return one label for each text.
+
+    A label given here outranks an imported one, and a later one an earlier. Whichever counts, a
+    text that was once drawn at random keeps that chance.
     """
-    labels = standing_labels(community).values_list("source", "id", "revision__text", "value")
-    ranked = sorted(labels, key=lambda label: (label[0] != Label.Source.IMPORT, label[1]))
-    return {text: value for _, _, text, value in ranked}
+    fields = ("id", "revision__text", "value", "source", "side", "chance")
+    labels = map(Labelled._make, standing_labels(community).values_list(*fields).iterator())
+    found: dict[str, Labelled] = {}
+    for label in sorted(labels, key=lambda label: (label.source != Label.Source.IMPORT, label.id)):
+        chance = label.chance or found.get(label.text, label).chance
+        found[label.text] = label._replace(chance=chance)
+    return list(found.values())
 
 
 def standing_labels(community: Community) -> QuerySet[Label]:
     return community.labels.filter(withdrawn_at=None, revision__origin__in=MAY_TRAIN)
 
 
-def unjudged_texts(community: Community, count: int) -> list[str]:
-    """Return recent ordinary comments: those that never had a case or a label."""
-    ordinary = community.comments.filter(
-        case=None, decision=None, erased=False, current__origin__in=MAY_TRAIN, current__labels=None
-    )
-    return list(ordinary.order_by("-id").values_list("current__text", flat=True)[:count])
+def may_train(community: Community) -> QuerySet[Comment]:
+    """Return the comments whose current text may reach a model, newest first."""
+    return community.comments.filter(erased=False, current__origin__in=MAY_TRAIN).order_by("-pk")
+
+
+def unjudged(community: Community) -> QuerySet[Comment]:
+    return may_train(community).filter(case=None, decision=None, current__labels=None)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import Sum
 from django.utils import timezone
 
 from moderation.models import Case, Community, Decision, Verdict
+from moderation.queries.queue import waiting_count
 
 # Waits are tallied in bands, each this many times as long as the one before.
 _BAND = 2**0.25
@@ -69,16 +69,15 @@ def recent_figures(community: Community, days: int) -> tuple[list[Figures], Figu
     """Return the figures of each of the last days, and of all of them together."""
     today = timezone.localdate()
     first = today - timedelta(days=days - 1)
-    before = community.tallies.filter(day__lt=first, name__in=["opened", "closed"])
-    totals = dict(before.values_list("name").annotate(Sum("count")))
-    backlog = totals.get("opened", 0) - totals.get("closed", 0)
 
     by_day: dict[date, Counter[str]] = defaultdict(Counter)
     recent = community.tallies.filter(day__gte=first)
     for day, name, count in recent.values_list("day", "name", "count"):
         by_day[day][name] = count
+    whole = sum(by_day.values(), Counter[str]())
+    backlog = waiting_count(community) - whole["opened"] + whole["closed"]
     daily = []
     for day in (first + timedelta(days=offset) for offset in range(days)):
         backlog += by_day[day]["opened"] - by_day[day]["closed"]
         daily.append(Figures(day, by_day[day], backlog))
-    return daily, Figures(today, sum(by_day.values(), Counter[str]()), backlog)
+    return daily, Figures(today, whole, backlog)

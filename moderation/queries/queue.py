@@ -3,11 +3,17 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from moderation.models import Case, Community, Member, Skip
+from moderation.models import Case, Community, Member, Skip, Tally
 
 
 def open_cases(community: Community) -> QuerySet[Case]:
     return Case.objects.filter(community=community, closed_at=None)
+
+
+def waiting_count(community: Community) -> int:
+    day, name = Tally.WAITING
+    counts = Tally.objects.filter(community=community, day=day, name=name).values_list("count")
+    return sum(count for (count,) in counts)
 
 
 def unclaimed() -> Q:

@@ -149,6 +149,8 @@ def test_no_page_of_a_community_opens_to_an_outsider(forum, elsewhere, client):
         "slug": "forum",
         "id": 1,
         "number": 1,
+        "what": "labels",
+        "format": "csv",
         "batch": "00000000-0000-0000-0000-000000000000",
     }
     routes = [ways[0][0][0] for name, ways in get_resolver().reverse_dict.items() if callable(name)]

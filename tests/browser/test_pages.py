@@ -1,13 +1,16 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from annotate.actions.answers import answer
+from annotate.actions.jobs import label_a_sample
+from annotate.actions.runs import train_here
 from annotate.models import TrainingRun
 from moderation.actions import claims
 from moderation.actions.communities import add_rule, save_reason, watch
 from moderation.actions.members import add_member
 from moderation.models import ApiKey
 from moderation.report_links import report_link
-from tests.helpers import MARKUP, RUDE, remove
+from tests.helpers import MARKUP, RUDE, remove, spoiler_labels, teach
 
 SETTINGS = [
     "",
@@ -15,6 +18,7 @@ SETTINGS = [
     "reasons/",
     "watch-list/",
     "reporting/",
+    "spot-checks/",
     "alerts/",
     "members/",
     "platform/",
@@ -22,7 +26,7 @@ SETTINGS = [
 
 
 @pytest.fixture
-def paths(forum, community, settings, live_server):
+def paths(forum, community, settings, live_server, ben):
     """Every page, with markup wherever a user can put text."""
     forum.set(name=MARKUP, public_form=True)
     member, rule = add_member(community, MARKUP), add_rule(community, MARKUP, MARKUP)
@@ -39,7 +43,14 @@ def paths(forum, community, settings, live_server):
     for number in range(5):
         forum.report(comment, reporter=f"{MARKUP}{number}", note=MARKUP)
     claims.escalate(member, comment.case_id, comment.version, MARKUP)
+    job = label_a_sample(community, 9, name=MARKUP, guidelines=MARKUP, people=2)
+    for person, value in [(member, True), (ben, False)]:
+        answer(person, job.items.order_by("pk").first(), value)
+    teach(community, spoiler_labels(150) | {f"{RUDE} {MARKUP} {n}": False for n in "abcdef"})
+    train_here(community, "default")
     return [
+        *["labelling/", "labelling/new/", f"labelling/{job.pk}/", f"labelling/{job.pk}/label/"],
+        *["labelling/spot-checks/", "model/0/", "model/1/", "model/thresholds/", "model/doubted/"],
         *["", "?reason=spam", f"comments/{decided.pk}/", "history/", "overview/", "model/"],
         *["comments/", "comments/?everything=on&reason=abuse", f"comments/?q={MARKUP}"],
         *["wellness/", "report/", "report/sent/", "/account/", "/communities/", "/sign-in/"],
@@ -65,7 +76,7 @@ def test_every_page_is_accessible_fits_its_screen_and_keeps_text_as_text(
         ]
         if page.evaluate("document.documentElement.scrollWidth") > width:
             faults.append((path, "too wide"))
-        if page.locator("img[src=x], script:not([src])").count():
+        if page.locator("img[src=x], script:not([src], [type])").count():
             faults.append((path, "markup"))
 
     assert faults == []

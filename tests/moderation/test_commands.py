@@ -8,8 +8,7 @@ from django.core.management import CommandError, call_command
 from rest_framework.test import APIClient
 
 from moderation.models import Case, Comment, Event
-from moderation.queries.labels import training_labels
-from tests.helpers import FINE, RUDE, score_all
+from tests.helpers import FINE, RUDE, score_all, taught
 
 
 @pytest.fixture
@@ -92,7 +91,7 @@ def test_past_decisions_become_labels_and_open_no_case(run, file, community):
     run("ingest", path, "--community", "forum", "--label-column", "gone")
     score_all()
 
-    assert training_labels(community) == {RUDE: True, FINE: False}
+    assert taught(community) == {RUDE: True, FINE: False}
     assert not Case.objects.exists()
     assert not Event.objects.exists()
 

@@ -15,9 +15,8 @@ from moderation.actions.undo import undo
 from moderation.errors import Conflict
 from moderation.models import Decision, Event, Label, Outbox, Verdict
 from moderation.queries.feed import status_changes
-from moderation.queries.labels import training_labels
 from moderation.queries.overview import recent_figures
-from tests.helpers import FINE, RUDE, Forum, fresh, keep, remove, score_all, seen
+from tests.helpers import FINE, RUDE, Forum, fresh, keep, remove, score_all, seen, taught
 
 
 def test_a_removal_closes_the_case_cites_its_rule_and_becomes_a_label(forum, community, ana):
@@ -27,7 +26,7 @@ def test_a_removal_closes_the_case_cites_its_rule_and_becomes_a_label(forum, com
 
     comment = fresh(comment)
     assert (comment.status, comment.open_case, comment.decision.rule) == ("removed", None, rule)
-    assert training_labels(community) == {RUDE: True}
+    assert taught(community) == {RUDE: True}
 
 
 def test_a_late_decision_changes_nothing_and_says_who_was_first(forum, ana, ben):
@@ -91,7 +90,7 @@ def test_undo_is_a_new_event_that_withdraws_the_label_and_tells_the_platform(for
 
     feed = [(event.kind, event.status) for event in status_changes(community, after=0)]
     assert feed == [("scored", "visible"), ("decided", "removed"), ("undone", "visible")]
-    assert training_labels(community) == {}
+    assert taught(community) == {}
     assert forum.queue() == [comment]
 
 
@@ -102,7 +101,7 @@ def test_undo_puts_an_earlier_decision_back(forum, community, ana, ben):
     undo(ben, keep(ben, comment).batch)
 
     assert (fresh(comment).status, fresh(comment).decision) == ("removed", first)
-    assert training_labels(community) == {RUDE: True}
+    assert taught(community) == {RUDE: True}
 
 
 def test_undo_does_not_overturn_a_colleagues_later_decision(forum, ana, ben):

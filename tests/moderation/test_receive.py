@@ -7,8 +7,7 @@ from moderation.actions.delete import delete_comment, erase_author
 from moderation.actions.receive import Incoming, receive
 from moderation.actions.report import file_report
 from moderation.models import Case, Event, Note, Report, Revision, ScoringJob, SearchEntry
-from moderation.queries.labels import training_labels
-from tests.helpers import FINE, RUDE, fresh, keep, remove, score_all
+from tests.helpers import FINE, RUDE, fresh, keep, remove, score_all, taught
 
 
 def test_a_comment_is_pending_until_it_is_scored(forum):
@@ -113,7 +112,7 @@ class TestErasure:
         assert not Report.objects.exclude(note="").exists()
         assert not Note.objects.exists()
         assert not SearchEntry.objects.filter(words__has_all="idiot").exists()
-        assert training_labels(community) == {}
+        assert taught(community) == {}
 
     def test_the_log_stands(self, comment):
         kinds = Event.objects.filter(comment=comment).order_by("number").values_list("kind")

@@ -3,10 +3,8 @@ import json
 import psutil
 from playwright.sync_api import expect
 
-from tests.helpers import spoiler_labels
+from tests.helpers import SPOILER, spoiler_labels
 from tests.running import wait_until
-
-SPOILER = "Spoiler: in the last chapter it turns out that the butler did it."
 
 
 def write(path, labels):
@@ -47,8 +45,10 @@ def test_report_score_review_retrain(site, page, tmp_path):
             )
 
         page.get_by_role("link", name="Model").click()
-        # The schedule may be first, and then the button is off.
-        page.get_by_role("button", name="train").first.click(force=True)
+        page.wait_for_url("**/model/")
+        # The schedule may have been first.
+        if (button := page.get_by_role("button", name="Retrain now")).count():
+            button.click()
         expect(page.get_by_text("Went live")).to_be_visible(timeout=90_000)
 
         platform("comments", {"id": "2", "text": SPOILER})

@@ -16,10 +16,9 @@ class Command(FlagdeskCommand):
 
     def handle(self, community: str, recipe: str, **options: Any) -> None:
         found = find_community(community)
-        self.progress("Training…")
-        run = train_here(found, recipe)
-        if run.state == run.State.FAILED:
-            raise CommandError(run.message)
+        run = train_here(found, recipe, self.progress)
+        if run.state in (run.State.FAILED, run.State.CANCELLED):
+            raise CommandError(run.message or "An admin cancelled the run.")
         if not run.version:
             self.stdout.write(f"No model was trained. {run.message}")
         else:

@@ -1,26 +1,19 @@
-import hashlib
 from argparse import ArgumentParser
-from collections import Counter
-from dataclasses import fields
 from typing import Any
 
 from django.core.management import CommandError
-from rest_framework.exceptions import ValidationError
 
 from ml.tables import Row, parse_label
 from moderation.actions.labels import import_labels
 from moderation.actions.receive import Incoming, receive
-from moderation.api.errors import problems, sentence
-from moderation.api.requests import IncomingCommentSerializer
+from moderation.api.rows import COLUMNS, CommentRows
 from moderation.management.base import find_community
 from moderation.management.files import FileCommand
 from moderation.models import Origin
 
-_FIELDS = [field.name for field in fields(Incoming)]
-
 
 class Command(FileCommand):
-    help = f"Load comments from a file. Its columns are those of the API: {', '.join(_FIELDS)}."
+    help = f"Load comments from a file. Its columns are those of the API: {', '.join(COLUMNS)}."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
@@ -39,23 +32,10 @@ class Command(FileCommand):
 
     def handle(self, label_column: str | None, backfill: bool, **options: Any) -> None:
         community = find_community(options["community"])
-        serializer = IncomingCommentSerializer()
-        repeats: Counter[str] = Counter()
+        comments = CommentRows()
 
         def parse(row: Row) -> tuple[Incoming, bool | None]:
-            sent = {
-                name: row[name] for name in _FIELDS if row.get(name, "") != "" or name == "text"
-            }
-            if "id" not in row:
-                # From its content, so that loading the file again adds nothing.
-                content = hashlib.sha256(ascii(sent).encode()).hexdigest()[:20]
-                repeats[content] += 1
-                sent["id"] = f"{content}-{repeats[content]}"
-            label = parse_label(row.get(label_column)) if label_column else None
-            try:
-                return serializer.run_validation(sent), label
-            except ValidationError as error:
-                raise ValueError(sentence(next(problems(error.detail)))) from None
+            return comments.parse(row), parse_label(row.get(label_column)) if label_column else None
 
         # All is read first, so that a file which turns out to be broken stores nothing.
         rows = list(self.read(options, parse, label_column))

@@ -4,24 +4,13 @@ from django.utils import timezone
 from moderation.models import Community, ModelVersion, User
 
 
-class SavedQueue(models.Model):
-    """A named set of filters. It holds no cases, so deleting it loses none."""
-
-    community = models.ForeignKey(Community, models.CASCADE, related_name="saved_queues")
-    name = models.CharField(max_length=40)
-    query = models.TextField()
-
-    class Meta:
-        ordering = ["name"]
-        constraints = [models.UniqueConstraint(fields=["community", "name"], name="one_queue")]
-
-
 class TrainingRun(models.Model):
     class State(models.TextChoices):
         WAITING = "waiting"
         RUNNING = "running", "Training"
         PROMOTED = "promoted", "Went live"
         DECLINED = "declined", "Not live"
+        CANCELLED = "cancelled"
         FAILED = "failed"
 
     community = models.ForeignKey(Community, models.PROTECT, related_name="training_runs")
@@ -29,7 +18,11 @@ class TrainingRun(models.Model):
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     recipe = models.CharField(max_length=30)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    # What it is doing, and in the end what came of it.
     message = models.TextField(blank=True)
+    progress = models.FloatField(default=0)
+    # The gate's checks and curves, and the labels that the model doubts: figures and ids alone.
+    results = models.JSONField(default=dict)
     version = models.OneToOneField(ModelVersion, models.PROTECT, null=True, related_name="run")
     created_at = models.DateTimeField(default=timezone.now)
     alive_at = models.DateTimeField(default=timezone.now)

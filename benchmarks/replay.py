@@ -1,0 +1,82 @@
+"""One community's life, through the real actions, with a file's labels playing the moderator."""
+
+import random
+import uuid
+from itertools import islice
+
+from annotate.actions import jobs
+from annotate.actions.answers import answer, take_item
+from annotate.actions.runs import train_here
+from annotate.actions.spot_checks import draw_spot_checks
+from moderation.actions.claims import claim_next
+from moderation.actions.communities import create_community
+from moderation.actions.decide import decide
+from moderation.actions.members import add_member
+from moderation.actions.receive import Incoming, receive
+from moderation.actions.scoring import score_a_round
+from moderation.models import Comment, Origin, ScoringJob, Verdict
+from moderation.queries.models import cascade_of
+
+HISTORY = 20_000
+
+
+class Replay:
+    def __init__(self, rows, seed):
+        self.rng = random.Random(seed)
+        rows = self.rng.sample(rows, len(rows))
+        self.truth = {row["id"]: row["label"] == "1" for row in rows}
+        self.stream = (Incoming(row["id"], row["text"]) for row in rows)
+        self.community = create_community(uuid.uuid4().hex)
+        self.member = add_member(self.community, "moderator")
+        self.judged = 0
+        self.flips = 0
+
+    def work_the_queue(self, until):
+        """Decide every case and spot check, under the default policy, as comments arrive."""
+        while self.judged < until:
+            if case := claim_next(self.member):
+                comment = Comment.objects.get(cases=case)
+                verdict = Verdict.REMOVE if self._judge(comment) else Verdict.KEEP
+                decide(self.member, {comment.pk: comment.version}, verdict)
+            elif item := take_item(self.member, None):
+                answer(self.member, item, self._judge(item.revision.comment))
+            elif receive(self.community, islice(self.stream, 200)):
+                while score_a_round():
+                    pass
+                draw_spot_checks(self.rng)
+            else:
+                return
+
+    def label_at_random(self, until):
+        self._load_history()
+        self._label(jobs.label_a_sample(self.community, until - self.judged, self.rng, name="job"))
+
+    def teach_the_model(self, until):
+        """Start from a random sample, which the gate needs, and then let the model pick."""
+        if not self.judged:
+            return self.label_at_random(until)
+        self.label_at_random(self.judged + (until - self.judged) // 4)
+        job = jobs.teach_the_model(self.community, until - self.judged, name="job")
+        jobs.choose_items()
+        return self._label(job)
+
+    def train(self):
+        """Return the live model, and the candidate if one was trained."""
+        run = train_here(self.community, "default")
+        assert run.state != run.State.FAILED
+        self.community.refresh_from_db()
+        return cascade_of(self.community.live_model), run.version and cascade_of(run.version)
+
+    def _load_history(self):
+        if not self.community.comments.exists():
+            receive(self.community, islice(self.stream, HISTORY), Origin.HISTORY)
+            # Labelling needs no scores.
+            ScoringJob.objects.all().delete()
+
+    def _label(self, job):
+        while item := take_item(self.member, job.pk):
+            answer(self.member, item, self._judge(item.revision.comment))
+
+    def _judge(self, comment):
+        self.judged += 1
+        return self.truth[comment.external_id] != (self.rng.random() < self.flips)
