@@ -6,14 +6,14 @@ import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import chain, islice
 
 import psutil
 import requests
 
 from benchmarks.common import print_table
 from benchmarks.desk_client import Moderator, seeded_site
-from benchmarks.seed import COMMON_WORD, RARE_WORD, comments
+from benchmarks.seed import COMMON_WORD, NEEDLES, RARE_WORD, comments
 from tests.running import free_port, wait_until
 
 COMMENTS = 100_000
@@ -49,7 +49,7 @@ class LabelStudio:
         # It serves the lowest score first.
         tasks = (
             {"data": sent, "predictions": [{"model_version": "v", "score": 1 - p, "result": KEEP}]}
-            for sent, p in comments(COMMENTS)
+            for sent, p in chain(((needle, 0) for needle in NEEDLES), comments(COMMENTS))
         )
         while batch := list(islice(tasks, 5000)):
             self.call("POST", "projects/1/import", json=batch)

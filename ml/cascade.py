@@ -85,9 +85,9 @@ class Cascade:
 
 def _result(table: Floats, *, needed_bert: bool, had_bert: bool) -> Result:
     """A text is as bad as its worst passage."""
-    # Among many passages one looks doubtful by chance. The power cancels that, and barely
-    # moves a sure score, so padding does not hide abuse.
-    worst = table.max(0).astype(float) ** (len(table) ** 0.25)
+    # Among many passages one looks doubtful by chance. The power cancels that. It barely
+    # moves a sure score, and has a limit, so padding does not hide abuse.
+    worst = table.max(0).astype(float) ** min(len(table) ** 0.25, 2)
     score, quick, *categories = worst.round(5).tolist()
     return Result(
         score=score,

@@ -8,41 +8,43 @@ from sklearn.linear_model import LogisticRegression
 
 from ml import ngrams
 from ml.bert import Bert
-from ml.cascade import SHORTEST_CLEARED, Cascade, Head
-from ml.scores import Floats
+from ml.cascade import Cascade, Head
+from ml.scores import CATEGORIES, Floats
 from ml.tiers import QUESTIONS, Tiers
 from ml.training.examples import Example, targets
 
-# The training sets hold far more abuse than a real site, where about this share is toxic.
+# The one large set that is a real site's traffic, where about this share is toxic.
+_SITE = "jigsaw"
 _NATURAL_SHARE = 0.1
-# The exit may clear this share of the held-out toxic passages. Other sites' abuse is harder for
-# n-grams to see, so this is well under the 1% that the exit is allowed to lose there.
-_LOST = 0.003
+# The exit clears this share of that site's harmless passages.
+_CLEARED = 0.5
+# Set and not fitted: a fit trusts BERT's `toxic` alone, which carries less well to other sites.
+_FROM_TIERS = {"toxic": 0.6}
+_FROM_BERT = {"toxic": 1.0, "insult": 0.3, "identity_hate": 0.3}
+# Polite hate is what n-grams miss most, so talk of groups is slower to be cleared.
+_FROM_TIERS_ALONE = {"toxic": 1.0, "identity_hate": 0.3}
 
 
 def calibrated(tiers: Tiers, bert: Bert, held_out: Sequence[Example]) -> Cascade:
-    texts = [example.text for example in held_out]
-    toxic = targets(held_out)[:, 0]
+    examples = [example for example in held_out if example.source == _SITE]
+    texts, toxic = [example.text for example in examples], targets(examples)[:, 0] == 1
     features = ngrams.features(texts, tiers.rarity)
     tier_logits = tiers.logits(features)
     both = np.hstack([tier_logits, bert.read(texts)])
-
-    quick = _blend(tier_logits, [0], toxic)
-    full = _blend(both, [0, len(QUESTIONS)], toxic)
-    clearable = np.array([len(text) >= SHORTEST_CLEARED for text in texts])
-    at_risk = expit(quick.logits(features, tier_logits))[clearable & (toxic >= 0.5)]
-    return Cascade(tiers, bert, quick, full, exit=round(float(np.quantile(at_risk, _LOST)), 5))
+    quick = _scaled(tier_logits, _blend(_FROM_TIERS_ALONE, QUESTIONS), toxic)
+    full = _scaled(both, _blend(_FROM_TIERS, QUESTIONS) + _blend(_FROM_BERT, CATEGORIES), toxic)
+    harmless = expit(quick.logits(features, tier_logits))[~toxic]
+    return Cascade(tiers, bert, quick, full, exit=round(float(np.quantile(harmless, _CLEARED)), 5))
 
 
-def _blend(stages: Floats, columns: list[int], toxic: Floats) -> Head:
-    """Platt scaling. A soft label is a toxic row and a harmless one, weighted."""
-    as_toxic = toxic * _NATURAL_SHARE / toxic.mean()
-    as_harmless = (1 - toxic) * (1 - _NATURAL_SHARE) / (1 - toxic.mean())
-    fitted = LogisticRegression().fit(
-        np.tile(stages[:, columns], (2, 1)),
-        np.repeat([True, False], len(toxic)),
-        sample_weight=np.concatenate([as_toxic, as_harmless]),
-    )
-    weights = np.zeros(stages.shape[1], np.float32)
-    weights[columns] = fitted.coef_[0]
-    return Head(np.zeros(ngrams.WIDTH, np.float32), weights, fitted.intercept_.astype(np.float32))
+def _blend(shares: dict[str, float], columns: Sequence[str]) -> list[float]:
+    return [shares.get(column, 0) for column in columns]
+
+
+def _scaled(stages: Floats, blend: list[float], toxic: np.ndarray) -> Head:
+    """Platt scaling of a blend of the first columns."""
+    weights = np.pad(blend, (0, stages.shape[1] - len(blend)))
+    natural = {True: _NATURAL_SHARE / toxic.mean(), False: (1 - _NATURAL_SHARE) / (~toxic).mean()}
+    fitted = LogisticRegression(class_weight=natural).fit((stages @ weights)[:, None], toxic)
+    parts = (np.zeros(ngrams.WIDTH), weights * fitted.coef_[0], fitted.intercept_)
+    return Head(*(part.astype(np.float32) for part in parts))
