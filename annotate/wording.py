@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ml.scores import LIKELY
 from moderation.models import Decision, Score, Verdict
 
 CATEGORY_NAMES = {
@@ -12,7 +13,6 @@ CATEGORY_NAMES = {
     "obscene": "swearing",
     "toxic": "rudeness",
 }
-LIKELY = 0.5
 _OUTLOOKS = (
     (0.9, "Very likely to be removed"),
     (0.65, "Likely to be removed"),

@@ -3,10 +3,11 @@
 import os
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import django
-import numpy as np
 from django.core.management import call_command
 from matplotlib import pyplot
 from sklearn.metrics import roc_auc_score
@@ -15,14 +16,19 @@ from benchmarks.common import print_table, rows_of
 from ml.files import base_model
 
 SETS = ["conda", "gametox", "stormfront"]
-SEEDS = range(2)
-STEPS = [200, 500, 1000, 2000]
 WAYS = {
-    "Working the queue": "work_the_queue",
-    "Random sample": "label_at_random",
-    "Teach the model": "teach_the_model",
+    "Working the queue": ("work_the_queue", [200, 500, 1000]),
+    "Random sample": ("label_at_random", [200, 500, 1000, 2000]),
+    "Teach the model": ("teach_the_model", [200, 500, 1000]),
 }
 PLOT = Path(__file__).parent.parent / "docs" / "learning.svg"
+
+
+def start_a_site(scratch):
+    os.environ.update(DJANGO_SETTINGS_MODULE="config.settings", DATABASE_URL="", REDIS_URL="")
+    os.environ["FLAGDESK_DATA"] = tempfile.mkdtemp(dir=scratch)
+    django.setup()
+    call_command("migrate", verbosity=0)
 
 
 def auc(model, dev):
@@ -30,55 +36,58 @@ def auc(model, dev):
     return roc_auc_score([row["label"] == "1" for row in dev], scores)
 
 
-def curve(train, dev, way, seed):
-    """Yield the AUC of the model that is live after each step."""
+def replay(data, name, steps):
+    """Each step is a way to judge, a total to reach, and the share of labels that are flipped.
+
+    Return the live model's AUC after each, and the candidate's where the gate turned it down.
+    """
     from benchmarks.replay import Replay
 
-    replay = Replay(train, seed)
-    for step in STEPS:
-        getattr(replay, way)(until=step)
-        yield auc(replay.train()[0], dev)
+    community, dev = Replay(rows_of(data, name, "train"), seed=0), rows_of(data, name)
+    found = [(0, auc(base_model(), dev), None)]
+    for way, until, community.flips in steps:
+        getattr(community, way)(until)
+        candidate, went_live = community.train()
+        reached = candidate and auc(candidate, dev)
+        judged = community.judged
+        found.append((judged, reached, None) if went_live else (judged, found[-1][1], reached))
+    return found
 
 
-def careless(train, dev, seed):
-    """After 500 sound labels come 1,000 from someone who flips three in ten."""
-    from benchmarks.replay import Replay
-
-    replay = Replay(train, seed)
-    replay.label_at_random(until=500)
-    before = replay.train()[0]
-    replay.flips = 0.3
-    replay.label_at_random(until=1500)
-    return [f"{auc(model, dev):.3f}" for model in (before, *reversed(replay.train()))]
+def cells(found):
+    for judged, live, declined in found:
+        yield f"{judged:,}: {live:.3f}" + (f" ({declined:.3f})" if declined else "")
 
 
-def curves(sets):
-    figure, panels = pyplot.subplots(1, len(sets), figsize=(10, 3.2), layout="constrained")
-    for panel, (name, (train, dev)) in zip(panels, sets.items(), strict=True):
-        base = auc(base_model(), dev)
-        for title, way in WAYS.items():
-            aucs = [base, *np.mean([list(curve(train, dev, way, seed)) for seed in SEEDS], axis=0)]
-            panel.plot([0, *STEPS], aucs, marker="o", label=title)
-            yield name, title, *(f"{value:.3f}" for value in aucs)
-        panel.set(title=name, xlabel="Comments judged")
+def plot(curves):
+    figure, panels = pyplot.subplots(1, len(SETS), figsize=(10, 3.2), layout="constrained")
+    for (name, title), curve in curves.items():
+        judged, live, _ = zip(*curve.result(), strict=True)
+        panels[SETS.index(name)].plot(judged, live, marker="o", label=title)
+        panels[SETS.index(name)].set(title=name, xlabel="Comments judged")
     panels[0].set(ylabel="AUC of the live model")
     panels[0].legend()
     figure.savefig(PLOT)
 
 
+def main(data, pool):
+    curves = {
+        (name, title): pool.submit(replay, data, name, [(way, until, 0) for until in totals])
+        for name, (title, (way, totals)) in product(SETS, WAYS.items())
+    }
+    careless = [("label_at_random", 500, 0), ("label_at_random", 1500, 0.3)]
+    flipped = {
+        (n, "The last 1,000 flipped 30%"): pool.submit(replay, data, n, careless) for n in SETS[:2]
+    }
+    rows = ((*key, " · ".join(cells(run.result()))) for key, run in (curves | flipped).items())
+    print_table(["", "Labels from", "Judged: live AUC (a candidate that was turned down)"], rows)
+    plot(curves)
+
+
 if __name__ == "__main__":
-    data = Path(sys.argv[1])
-    sets = {name: (rows_of(data, name, "train"), rows_of(data, name)) for name in SETS}
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(
-            DJANGO_SETTINGS_MODULE="config.settings",
-            FLAGDESK_DATA=folder,
-            DATABASE_URL="",
-            REDIS_URL="",
-        )
-        django.setup()
-        call_command("migrate", verbosity=0)
-        base_model().bert.prepare()
-        print_table(["Dev AUC", "Labels from", "0", *map(str, STEPS)], curves(sets))
-        rows = ([name, *careless(*sets[name], seed)] for name in SETS[:2] for seed in SEEDS)
-        print_table(["Flipped labels", "Live before", "Candidate", "Live after"], rows)
+    base_model().bert.prepare()
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        ProcessPoolExecutor(initializer=start_a_site, initargs=[scratch]) as pool,
+    ):
+        main(Path(sys.argv[1]), pool)

@@ -17,7 +17,7 @@ from moderation.actions.scoring import score_a_round
 from moderation.models import Comment, Origin, ScoringJob, Verdict
 from moderation.queries.models import cascade_of
 
-HISTORY = 20_000
+HISTORY = 10_000
 
 
 class Replay:
@@ -61,11 +61,11 @@ class Replay:
         return self._label(job)
 
     def train(self):
-        """Return the live model, and the candidate if one was trained."""
+        """Return the candidate, if one was trained, and whether it went live."""
         run = train_here(self.community, "default")
         assert run.state != run.State.FAILED
         self.community.refresh_from_db()
-        return cascade_of(self.community.live_model), run.version and cascade_of(run.version)
+        return run.version and cascade_of(run.version), run.state == run.State.PROMOTED
 
     def _load_history(self):
         if not self.community.comments.exists():

@@ -23,9 +23,9 @@ def workloads(data):
     rng.shuffle(natural)
     posts = [row for row in rows_of(data, "openai_moderation") if len(row["text"]) > 1000]
     found = {
-        "Wikipedia comments": natural,
+        "Wikipedia comments": natural[:2000],
         "Game chat": rows_of(data, "gametox"),
-        "Long posts": posts,
+        "Long posts": posts[:80],
     }
     return {name: [row["text"] for row in rows] for name, rows in found.items()}
 
@@ -66,7 +66,7 @@ def measure(texts, folder):
     name, sample = next(iter(texts.items()))
     ours, peer = base_model(), Detoxify()
     waits = [
-        1000 * statistics.median(seconds(model.score, [text]) for text in sample[:200])
+        1000 * statistics.median(seconds(model.score, [text]) for text in sample[:100])
         for model in (ours, peer)
     ]
     yield lower("One comment, median ms", *waits)

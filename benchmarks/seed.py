@@ -97,7 +97,11 @@ def multiply(times):
 
     comment = models[1]
     for copy in range(1, times):
-        with transaction.atomic(), connection.cursor() as cursor:
+        with (
+            connection.constraint_checks_disabled(),
+            transaction.atomic(),
+            connection.cursor() as cursor,
+        ):
             for model in models:
                 table, fields = model._meta.db_table, model._meta.concrete_fields
                 first = len(NEEDLES) if model in models[1:3] else 0

@@ -11,6 +11,8 @@ Span = tuple[int, int]
 CATEGORIES = ("toxic", "severe", "obscene", "threat", "insult", "identity_hate")
 # The score from which a text counts as flagged, where no community has set its own.
 THRESHOLD = 0.5
+# The chance from which a text is said to be of a category.
+LIKELY = 0.5
 
 
 @dataclass(frozen=True)

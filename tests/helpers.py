@@ -21,7 +21,7 @@ from moderation.models import Community, PersonalToken, Verdict
 from moderation.queries.labels import training_labels
 from moderation.queries.queue import open_cases
 
-FINE = "Thanks for the route, I rode it on Sunday and the views from the ridge were lovely."
+FINE = "Thanks for the route description, the section about the ridge was very helpful on Sunday."
 RUDE = "You are a stupid idiot and everyone here hates you."
 THREAT = "I will find you and I will kill you."
 SPOILER = "Spoiler: in the last chapter it turns out that the butler did it."

@@ -12,8 +12,9 @@ from django.views.decorators.http import require_POST
 from annotate.pages.forms import EscalationForm, FilterForm, cleaned, cursor
 from annotate.pages.verdicts import decide_from
 from annotate.queries.backlog import backlog, capped_count, out_of_reach
-from annotate.queries.card import Card, with_text
+from annotate.queries.card import Card
 from annotate.queries.items import open_to
+from annotate.queries.surroundings import with_text
 from annotate.wording import summary
 from moderation.actions import claims
 from moderation.actions.undo import undo as undo_batch

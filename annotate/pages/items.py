@@ -10,8 +10,8 @@ from annotate.actions import answers
 from annotate.models import Item
 from annotate.pages.verdicts import posted_value
 from annotate.queries.backlog import CAP, Backlog, capped_count
-from annotate.queries.card import Card
 from annotate.queries.items import open_to
+from annotate.queries.surroundings import surroundings
 from moderation.errors import Conflict
 from moderation.models import Member
 from moderation.pages.access import member_page, page
@@ -65,7 +65,7 @@ def _next_item(
         "labelling/item.html",
         status=409 if "problem" in more else 200,
         item=item,
-        parent=item and Card(item.revision.comment, member).parent,
+        parent=item and surroundings(item.revision.comment).parent,
         job=job_id and member.community.labelling_jobs.get(pk=job_id),
         backlog=Backlog(left, is_capped=left == CAP),
         rules=member.community.rules.filter(retired=False),

@@ -5,33 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from django.db.models import Q, QuerySet
-
+from annotate.queries.surroundings import Surroundings, surroundings, with_text
 from annotate.queries.waves import Variant, variants
 from moderation.actions.report import BURST, BURST_WINDOW
-from moderation.models import Comment, Member, Note, Report, Revision, Status
+from moderation.models import Comment, Member, Note, Report, Revision
 
-_RECORD = 200
-_RECENT = 3
 _REPORTS = 1000
 _EDITS = 5
-
-
-@dataclass(frozen=True)
-class Record:
-    """An author's latest comments."""
-
-    posts: int
-    removals: int
-    recent: list[Comment]
-
-    @property
-    def is_capped(self) -> bool:
-        return self.posts >= _RECORD
-
-
-def with_text() -> QuerySet[Comment]:
-    return Comment.objects.select_related("current", "score", "author")
 
 
 @dataclass(frozen=True)
@@ -85,41 +65,8 @@ class Card:
         return list(self.comment.notes.select_related("by").order_by("pk"))
 
     @cached_property
-    def parent(self) -> Comment | None:
-        if not self.comment.parent:
-            return None
-        comments = with_text().filter(community=self.member.community, erased=False)
-        return comments.filter(external_id=self.comment.parent).first()
-
-    @cached_property
-    def thread(self) -> list[Comment]:
-        """The comment among its neighbours; empty if it has none."""
-        here = self.comment
-        if not here.thread:
-            return []
-        thread = with_text().filter(community=here.community_id, thread=here.thread, erased=False)
-        at = here.created_at
-        before = thread.filter(Q(created_at__lt=at) | Q(pk__lt=here.pk), created_at__lte=at)
-        after = thread.filter(Q(created_at__gt=at) | Q(pk__gt=here.pk), created_at__gte=at)
-        found = [
-            *list(before.order_by("-created_at", "-pk")[:3])[::-1],
-            here,
-            *after.order_by("created_at", "pk")[:2],
-        ]
-        return found if len(found) > 1 else []
-
-    @cached_property
-    def record(self) -> Record | None:
-        if not self.comment.author_id:
-            return None
-        theirs = Comment.objects.filter(author=self.comment.author_id).order_by("-pk")
-        latest = dict(theirs.values_list("pk", "status")[:_RECORD])
-        others = [pk for pk in latest if pk != self.comment.pk][:_RECENT]
-        return Record(
-            posts=len(latest),
-            removals=sum(status == Status.REMOVED for status in latest.values()),
-            recent=list(with_text().filter(pk__in=others, erased=False).order_by("-pk")),
-        )
+    def surroundings(self) -> Surroundings:
+        return surroundings(self.comment)
 
     @cached_property
     def variants(self) -> list[Variant]:

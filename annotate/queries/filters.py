@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from ml.scores import LIKELY
 from moderation.models import Author, Comment, Community, Report
+from moderation.models.case import has_category
 from moderation.models.search import searchable
 
 POLICY = "policy"
-_LIKELY = 0.5
 # A queue of one author's or thread's cases, or of a search, holds this many of the newest.
 _NEWEST_MATCHES = 500
 _FEW = 100
@@ -49,7 +50,7 @@ class Filters:
             return Q(pk__in=waiting.values("case")[:_NEWEST_MATCHES])
         found = Q(escalated=True) if self.escalated else Q()
         if self.category:
-            found &= Q(categories__contains=self.category)
+            found &= has_category(self.category)
         if self.score is not None:
             found &= Q(score__gte=self.score)
         return found & self._reported(community, "comment")
@@ -57,7 +58,7 @@ class Filters:
     def _on_comments(self, community: Community) -> Q:
         found = self._reported(community, "pk")
         if self.category:
-            found &= Q(**{f"score__categories__{self.category}__gte": _LIKELY})
+            found &= Q(**{f"score__categories__{self.category}__gte": LIKELY})
         if self.score is not None:
             found &= Q(score__value__gte=self.score)
         if self.author:

@@ -8,8 +8,8 @@ from django.db.models import Count, Exists, F, Func, OuterRef, Prefetch, Q, Quer
 from django.utils import timezone
 
 from annotate.models import Answer, Item, LabellingJob
-from annotate.wording import LIKELY
 from ml.agreement import krippendorff_alpha
+from ml.scores import LIKELY
 from moderation.actions.claims import CLAIM
 from moderation.models import Member, Score
 

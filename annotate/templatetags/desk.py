@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 
 from annotate import markup, wording
 from annotate.queries.backlog import CAP
+from ml.scores import LIKELY
 from moderation.models import Comment, Member, Score
 
 register = template.Library()
@@ -91,7 +92,7 @@ def _veiled(html: SafeString, score: Score | None, member: Member) -> SafeString
     html = format_html('<div class="said" dir="auto">{}</div>', html)
     veiled = [*member.avoided_categories, *(_WORST_CATEGORIES if member.veils_worst else ())]
     if not score or not (
-        any(score.categories[name] >= wording.LIKELY for name in veiled)
+        any(score.categories[name] >= LIKELY for name in veiled)
         or (member.veils_worst and score.value >= _WORST_SCORE)
     ):
         return html

@@ -9,8 +9,6 @@ from ml.cascade import Cascade
 from ml.passages import passages
 
 _AT_A_TIME = 5
-# Even a text that the model is sure of may hold something new.
-_LEAST_DOUBT = 0.01
 
 
 def most_telling(
@@ -27,7 +25,8 @@ def most_telling(
     if not (texts := list(openings.values())):
         return []
     scores = np.array([result.score for result in model.score(texts)])
-    doubt = scores * (1 - scores) + _LEAST_DOUBT
+    # Leans to the low side: what the model misses teaches more than what it half suspects.
+    doubt = scores * (1 - scores) ** 3
     squares = ngrams.features([*openings, *labelled], model.tiers.rarity).power(2)
     candidates, covered = squares[: len(texts)], squares[len(texts) :].sum(0)
     common = np.log(np.bincount(candidates.indices, minlength=ngrams.WIDTH).clip(1))

@@ -1,19 +1,18 @@
-"""Move a head towards labels, as far as cross-validation says that it helps."""
+"""Move a head towards labels, and calibrate it on the rows that each fit left out."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from ml.cascade import Head
 from ml.scores import Floats
 
 FOLDS = 4
-# How hard a head is held to the base. The best one hardly depends on the number of rows.
-_STIFFNESS = (3.0, 1.0, 0.3, 0.1, 0.03)
-_ROWS_TO_CHOOSE_STIFFNESS = 5000
+# How hard a head is held to the base. Choosing this by cross-validation did no better.
+_STIFFNESS = 0.1
 # How far each kind of feature may move, next to an n-gram.
 _FREEDOM_OF_STAGES = 0.7
 _FREEDOM_OF_SCALE = 0.15
@@ -51,25 +50,41 @@ class _Problem:
     def loss(self, logits: Floats) -> float:
         return float(self.weights @ (np.logaddexp(0, logits) - self.targets * logits))
 
-    def solve(self, stiffness: float) -> Floats:
-        def loss_and_gradient(change: Floats) -> tuple[float, Floats]:
-            logits = self.logits(change)
-            errors = (self.weights * (expit(logits) - self.targets)).astype(np.float32)
-            gradient = np.concatenate([errors @ self.sparse, errors @ self.dense])
-            return self.loss(
-                logits
-            ) + stiffness / 2 * change @ change, gradient + stiffness * change
+    def solve(self, stiffness: float = _STIFFNESS) -> Floats:
+        freedom = np.concatenate([self._freedom_of_ngrams(), np.ones(self.dense.shape[1])])
 
-        start = np.zeros(self.sparse.shape[1] + self.dense.shape[1])
-        change: Floats = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=1e-4).x
+        def loss_and_gradient(step: Floats) -> tuple[float, Floats]:
+            logits = self.logits(step * freedom)
+            errors = (self.weights * (expit(logits) - self.targets)).astype(np.float32)
+            gradient = np.concatenate([errors @ self.sparse, errors @ self.dense]) * freedom
+            return self.loss(logits) + stiffness / 2 * step @ step, gradient + stiffness * step
+
+        start = np.zeros(len(freedom))
+        found = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=1e-4)
+        change: Floats = found.x * freedom
         return change
 
-    def unseen(self, stiffness: float, folds: np.ndarray) -> Floats:
+    def _freedom_of_ngrams(self) -> Floats:
+        """One word can get a comment removed, and none gets it kept: so removals' words move most.
+
+        After Wang and Manning's NB-SVM (2012).
+        """
+        # Rows have length one, so this makes each n-gram in a row count about once.
+        rows = self.weights * np.diff(self.sparse.indptr) ** 0.5
+        removed, seen = (
+            (rows * part).astype(np.float32) @ self.sparse for part in (self.targets, 1)
+        )
+        usual = (self.weights @ self.targets + 1) / (self.weights.sum() + 2)
+        evidence = logit((removed + 2 * usual) / (seen + 2)) - logit(usual)
+        freedom: Floats = np.sqrt((0.2 + 1.3 * evidence.clip(0)) * seen.clip(1, 100) ** 0.3)
+        return freedom
+
+    def unseen(self, folds: np.ndarray) -> Floats:
         """Return the logit that each row gets from a fit without its fold."""
         logits = self.offset.copy()
         for fold in range(FOLDS):
             others = replace(self, weights=self.weights * (folds != fold))
-            logits[folds == fold] = self.logits(others.solve(stiffness))[folds == fold]
+            logits[folds == fold] = self.logits(others.solve())[folds == fold]
         return logits
 
 
@@ -86,9 +101,8 @@ def adapt_head(head: Head, lesson: Lesson, used: np.ndarray, stages: Floats) -> 
     dense[:, :-2] *= scale
     problem = _Problem(lesson.ngrams, dense, base.astype(float), lesson.targets, lesson.weights)
 
-    stiffness = _best_stiffness(problem, lesson.folds)
-    unseen = problem.unseen(stiffness, lesson.folds)
-    on_ngrams, on_stages, (on_base, shift) = np.split(problem.solve(stiffness), [len(used), -2])
+    unseen = problem.unseen(lesson.folds)
+    on_ngrams, on_stages, (on_base, shift) = np.split(problem.solve(), [len(used), -2])
     keep = 1 + on_base * _FREEDOM_OF_SCALE
     ngram_weights = keep * head.ngram_weights
     ngram_weights[used] += on_ngrams
@@ -98,18 +112,6 @@ def adapt_head(head: Head, lesson: Lesson, used: np.ndarray, stages: Floats) -> 
     slope, intercept = _calibration(unseen, lesson)
     parts = (slope * ngram_weights, slope * stage_weights, slope * bias + intercept)
     return Head(*(part.astype(np.float32) for part in parts)), slope * unseen + intercept
-
-
-def _best_stiffness(problem: _Problem, folds: np.ndarray) -> float:
-    """Loosen the head for as long as that lowers the loss on unseen rows."""
-    rows = slice(None, None, len(folds) // _ROWS_TO_CHOOSE_STIFFNESS + 1)
-    sample = _Problem(*(part[rows] for part in vars(problem).values()))
-    best, lowest = _STIFFNESS[0], np.inf
-    for stiffness in _STIFFNESS:
-        if (loss := sample.loss(sample.unseen(stiffness, folds[rows]))) >= lowest:
-            break
-        best, lowest = stiffness, loss
-    return best
 
 
 def _calibration(logits: Floats, lesson: Lesson) -> tuple[float, float]:

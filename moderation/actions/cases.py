@@ -3,6 +3,7 @@
 import math
 from datetime import timedelta
 
+from ml.scores import LIKELY
 from moderation.actions.change import Change
 from moderation.models import Case, Comment
 
@@ -12,7 +13,6 @@ _HEAD_START = timedelta(hours=24)
 # ...except an urgent one, which goes before any backlog.
 _URGENT_HEAD_START = timedelta(days=3650)
 _SEVERITY_OF_ONE_REPORT = 0.25
-_LIKELY = 0.5
 
 
 def open_case(change: Change, comment: Comment, cause: Case.Cause) -> Case:
@@ -42,7 +42,7 @@ def close_case(change: Change, case: Case) -> None:
 
 def weigh(change: Change, case: Case, score: float, categories: dict[str, float]) -> None:
     """Rank the case by a new score. A case of several lines is as bad as the worst seen."""
-    likely = {name for name, chance in categories.items() if chance >= _LIKELY}
+    likely = {name for name, chance in categories.items() if chance >= LIKELY}
     if case.line_count > 1:
         score, likely = max(score, case.score), likely.union(case.categories.split())
     case.score, case.categories = score, " ".join(sorted(likely))

@@ -947,6 +947,7 @@ class Migration(migrations.Migration):
                 (
                     "reason",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="reports",
                         to="moderation.reason",
@@ -1328,7 +1329,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="case",
             index=models.Index(
-                condition=models.Q(("closed_at", None), ("categories__contains", "severe")),
+                condition=models.Q(
+                    ("closed_at", None),
+                    models.Func(
+                        "categories",
+                        output_field=models.BooleanField(),
+                        template="replace(%(expressions)s, 'severe', '') <> %(expressions)s",
+                    ),
+                ),
                 fields=["community", "due", "id"],
                 name="queue_of_severe",
             ),
@@ -1336,7 +1344,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="case",
             index=models.Index(
-                condition=models.Q(("closed_at", None), ("categories__contains", "obscene")),
+                condition=models.Q(
+                    ("closed_at", None),
+                    models.Func(
+                        "categories",
+                        output_field=models.BooleanField(),
+                        template="replace(%(expressions)s, 'obscene', '') <> %(expressions)s",
+                    ),
+                ),
                 fields=["community", "due", "id"],
                 name="queue_of_obscene",
             ),
@@ -1344,7 +1359,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="case",
             index=models.Index(
-                condition=models.Q(("closed_at", None), ("categories__contains", "threat")),
+                condition=models.Q(
+                    ("closed_at", None),
+                    models.Func(
+                        "categories",
+                        output_field=models.BooleanField(),
+                        template="replace(%(expressions)s, 'threat', '') <> %(expressions)s",
+                    ),
+                ),
                 fields=["community", "due", "id"],
                 name="queue_of_threat",
             ),
@@ -1352,7 +1374,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="case",
             index=models.Index(
-                condition=models.Q(("closed_at", None), ("categories__contains", "insult")),
+                condition=models.Q(
+                    ("closed_at", None),
+                    models.Func(
+                        "categories",
+                        output_field=models.BooleanField(),
+                        template="replace(%(expressions)s, 'insult', '') <> %(expressions)s",
+                    ),
+                ),
                 fields=["community", "due", "id"],
                 name="queue_of_insult",
             ),
@@ -1360,7 +1389,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="case",
             index=models.Index(
-                condition=models.Q(("closed_at", None), ("categories__contains", "identity_hate")),
+                condition=models.Q(
+                    ("closed_at", None),
+                    models.Func(
+                        "categories",
+                        output_field=models.BooleanField(),
+                        template="replace(%(expressions)s, 'identity_hate', '') <> %(expressions)s",
+                    ),
+                ),
                 fields=["community", "due", "id"],
                 name="queue_of_identity_hate",
             ),
@@ -1415,6 +1451,10 @@ class Migration(migrations.Migration):
             model_name="report",
             index=models.Index(fields=["against", "created_at"], name="reports_against"),
         ),
+        migrations.AddIndex(
+            model_name="report",
+            index=models.Index(fields=["reason", "comment"], name="reports_by_reason"),
+        ),
         migrations.AddConstraint(
             model_name="report",
             constraint=models.UniqueConstraint(fields=("revision", "reporter"), name="one_report"),
@@ -1466,6 +1506,10 @@ class Migration(migrations.Migration):
             index=models.Index(
                 fields=["community", "thread", "created_at"], name="comments_by_thread"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="comment",
+            index=models.Index(fields=["community", "thread", "id"], name="newest_in_thread"),
         ),
         migrations.AddIndex(
             model_name="comment",

@@ -11,6 +11,13 @@ NOTE_LENGTH = 2000
 _OPEN = models.Q(closed_at=None)
 
 
+def has_category(name: str) -> models.Q:
+    """A condition on cases. It has no parameter, or SQLite would not match it to its index."""
+    assert name in CATEGORIES
+    sql = f"replace(%(expressions)s, '{name}', '') <> %(expressions)s"
+    return models.Q(models.Func("categories", template=sql, output_field=models.BooleanField()))
+
+
 class Verdict(models.TextChoices):
     KEEP = "keep"
     REMOVE = "remove"
@@ -20,7 +27,7 @@ class Report(models.Model):
     comment = models.ForeignKey(Comment, models.PROTECT, related_name="reports")
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="reports", db_index=False)
     reporter = models.ForeignKey(Author, models.PROTECT, related_name="reports")
-    reason = models.ForeignKey(Reason, models.PROTECT, related_name="reports")
+    reason = models.ForeignKey(Reason, models.PROTECT, related_name="reports", db_index=False)
     note = models.TextField(blank=True)
     # From the reporter's record when they filed it; 1 for a newcomer.
     weight = models.FloatField()
@@ -30,7 +37,10 @@ class Report(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["revision", "reporter"], name="one_report")]
-        indexes = [models.Index(fields=["against", "created_at"], name="reports_against")]
+        indexes = [
+            models.Index(fields=["against", "created_at"], name="reports_against"),
+            models.Index(fields=["reason", "comment"], name="reports_by_reason"),
+        ]
 
 
 class Case(models.Model):
@@ -91,7 +101,7 @@ class Case(models.Model):
             *(
                 models.Index(
                     fields=["community", "due", "id"],
-                    condition=_OPEN & models.Q(categories__contains=category),
+                    condition=_OPEN & has_category(category),
                     name=f"queue_of_{category}",
                 )
                 for category in CATEGORIES[1:]

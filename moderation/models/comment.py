@@ -90,6 +90,7 @@ class Comment(models.Model):
         indexes = [
             models.Index(fields=["community", "id"], name="newest_comments"),
             models.Index(fields=["community", "thread", "created_at"], name="comments_by_thread"),
+            models.Index(fields=["community", "thread", "id"], name="newest_in_thread"),
             models.Index(fields=["author", "id"], name="comments_by_author"),
             *(
                 models.Index(

@@ -4,6 +4,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from moderation.models import Case, Community, Member, Skip, Tally
+from moderation.models.case import has_category
 
 
 def open_cases(community: Community) -> QuerySet[Case]:
@@ -39,5 +40,5 @@ def free_for(member: Member) -> QuerySet[Case]:
     if not member.is_admin:
         cases = cases.filter(escalated=False)
     for category in member.avoided_categories:
-        cases = cases.exclude(categories__contains=category)
+        cases = cases.exclude(has_category(category))
     return cases

@@ -52,6 +52,11 @@ document.addEventListener("click", ({ target }) => {
   target.closest("[data-closes]")?.closest("dialog").close();
 });
 
+// A dialog that opened before anything had the focus has nowhere to give it back to.
+document.addEventListener("close", () => {
+  if (!document.activeElement.closest("#desk")) one("#desk [autofocus]")?.focus();
+}, true);
+
 // Say how many comments a decision would cover.
 function count() {
   const copies = all("[name=wave]:checked").reduce((sum, box) => sum + Number(box.dataset.count), 0);

@@ -154,9 +154,9 @@ def test_an_erasure_takes_the_item_away(job, community, ana, ben):
 def test_the_model_asks_about_varied_doubtful_comments_whose_labels_only_train(
     forum, community, as_ada, ana
 ):
-    doubtful = ["That was a dumb move", "Oh shut up already", "This map is crap"]
+    doubtful = ["That was a silly move", "Oh be quiet already", "This map is rubbish"]
     forum.set(review_threshold=1)
-    forum.post_many([*doubtful, *[doubtful[0].upper()] * 5, FINE, "Good morning", "See you later"])
+    forum.post_many([*doubtful, *[doubtful[0].upper()] * 5, FINE, RUDE])
     as_ada.post(NEW, JOB | {"kind": "teach", "size": 3})
 
     jobs.choose_items()
