@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from annotate.slurs import slurs
 
-_TOKEN = re.compile(r"\s+|\S+")
+_TOKEN = re.compile(r"[\w']+|\s+|[^\w\s']+")
 # Comparing costs up to the product of the two lengths.
 _MOST_TOKEN_PAIRS = 4_000_000
 

@@ -29,7 +29,7 @@ def most_telling(
     doubt = scores * (1 - scores) ** 3
     squares = ngrams.features([*openings, *labelled], model.tiers.rarity).power(2)
     candidates, covered = squares[: len(texts)], squares[len(texts) :].sum(0)
-    common = np.log(np.bincount(candidates.indices, minlength=ngrams.WIDTH).clip(1))
+    common = np.log(np.bincount(candidates.indices, minlength=ngrams.WIDTH).clip(1.5))
     chosen: list[int] = []
     while left := min(count, len(texts)) - len(chosen):
         worth = doubt * (candidates @ (common / (0.1 + covered)).astype(np.float32))

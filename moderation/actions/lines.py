@@ -7,8 +7,8 @@ from moderation.actions.cases import open_case, weigh
 from moderation.actions.change import Change
 from moderation.models import Case, Comment, Status
 
-# A harmless line joins a case only if the message is this much worse with it.
-_ADDS = 0.1
+# A harmless line joins a case only if the message leaves this much less doubt with it.
+_LESS_DOUBT = 0.75
 
 
 def review_together(
@@ -22,7 +22,7 @@ def review_together(
     alone = comment.score.value >= threshold
     case = next((line.open_case for line in reversed(earlier) if line.open_case), None)
     if case is None:
-        if together.score < threshold or (alone and together.score < comment.score.value + _ADDS):
+        if together.score < threshold or (alone and together.score < _worse(comment.score.value)):
             return
         case = open_case(change, comment, Case.Cause.LINES)
     elif case.holder_id:
@@ -52,9 +52,13 @@ def leave_shared_case(change: Change, line: Comment) -> None:
         change.save(line, case)
 
 
+def _worse(score: float) -> float:
+    return 1 - (1 - score) * _LESS_DOUBT
+
+
 def _bar_to_join(case: Case) -> float:
     """A split message takes in the rest of its lines; a whole one only what makes it worse."""
-    return 0 if case.cause == Case.Cause.LINES else case.score + _ADDS
+    return 0 if case.cause == Case.Cause.LINES else _worse(case.score)
 
 
 def _interrupt(change: Change, case: Case) -> None:

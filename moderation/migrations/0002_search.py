@@ -12,6 +12,8 @@ CREATE = {
     "postgresql": [
         "CREATE TABLE moderation_search (rowid bigint PRIMARY KEY, words tsvector NOT NULL)",
         "CREATE INDEX moderation_search_words ON moderation_search USING gin (words)",
+        # Or the planner takes a rare word for a common one, and reads every row to find it.
+        "ALTER TABLE moderation_search ALTER words SET STATISTICS 1000",
     ],
 }
 
