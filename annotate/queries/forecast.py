@@ -15,6 +15,7 @@ from moderation.queries.models import version_name
 
 _COMMENTS = 10_000
 _ENOUGH = 200
+_AUDITED = 50
 _BANDS = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9)
 # In each band, the model's own scores count for as much as this many labels.
 _TRUST = 10
@@ -26,6 +27,8 @@ _A_BREAK = timedelta(minutes=5)
 class Forecast:
     comments: int
     labels: int
+    # Whether people have checked enough of what was let through.
+    is_audited: bool
     seconds_a_case: float
     # For each threshold from 0 to 1 in hundredths: comments a day at or above it, and the
     # number of those that moderators would remove.
@@ -45,7 +48,7 @@ def forecast(community: Community) -> Forecast | None:
     live = [row for row in traffic if row[2] == version_name(community.live_model)]
     sample = live if len(live) >= _ENOUGH else traffic
     scores = np.array([row[3] for row in sample])
-    abuse, labels = _corrected(community, scores, {row[2] for row in sample})
+    abuse, labelled = _corrected(community, scores, {row[2] for row in sample})
 
     def a_day(amounts: Floats) -> list[float]:
         by_step = np.bincount((scores * 100 + 1e-6).astype(int), amounts, minlength=101)
@@ -55,12 +58,17 @@ def forecast(community: Community) -> Forecast | None:
         return totals
 
     return Forecast(
-        len(sample), labels, _pace(community), a_day(np.ones(len(scores))), a_day(abuse)
+        comments=len(sample),
+        labels=len(labelled),
+        is_audited=bool((labelled < community.review_threshold).sum() >= _AUDITED),
+        seconds_a_case=_pace(community),
+        above=a_day(np.ones(len(scores))),
+        abuse_above=a_day(abuse),
     )
 
 
-def _corrected(community: Community, scores: Floats, models: set[str]) -> tuple[Floats, int]:
-    """Return each comment's chance of removal: its score, moved to what its band's labels say."""
+def _corrected(community: Community, scores: Floats, models: set[str]) -> tuple[Floats, Floats]:
+    """Return each score moved to what its band's labels say, and the labels' own scores."""
     drawn = standing_labels(community).filter(
         chance__isnull=False, revision__comment__score__model__in=models
     )
@@ -71,7 +79,7 @@ def _corrected(community: Community, scores: Floats, models: set[str]) -> tuple[
         if (labelled := np.digitize(scored, _BANDS) == band).any():
             gap = np.average((removed - scored)[labelled], weights=1 / chances[labelled])
             abuse[bands == band] += gap * labelled.sum() / (labelled.sum() + _TRUST)
-    return abuse.clip(0, 1), len(scored)
+    return abuse.clip(0, 1), scored
 
 
 def _pace(community: Community) -> float:

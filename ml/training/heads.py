@@ -6,6 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit, logit
+from threadpoolctl import threadpool_limits
 
 from ml.cascade import Head
 from ml.scores import Floats
@@ -88,6 +89,8 @@ class _Problem:
         return logits
 
 
+# The solver makes many small calls, and threads that wait for a busy core make each one slow.
+@threadpool_limits.wrap(1)
 def adapt_head(head: Head, lesson: Lesson, used: np.ndarray, stages: Floats) -> tuple[Head, Floats]:
     """Return the new head, and each row's logit from a head that had not seen it.
 
