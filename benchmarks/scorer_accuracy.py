@@ -27,8 +27,8 @@ DISGUISES = {
 }
 
 
-def ours(texts, **options):
-    return np.array([result.score for result in base_model().score(texts, **options)])
+def ours(texts):
+    return np.array([result.score for result in base_model().score(texts)])
 
 
 def peers(texts):
@@ -40,12 +40,8 @@ def peers(texts):
     return np.load(saved)
 
 
-def both(texts):
-    return [(ours(texts), THRESHOLD), (peers(texts), PEER_THRESHOLD)]
-
-
 def flagged(texts):
-    return [scores >= threshold for scores, threshold in both(texts)]
+    return [ours(texts) >= THRESHOLD, peers(texts) >= PEER_THRESHOLD]
 
 
 def by_set(data):
@@ -54,9 +50,12 @@ def by_set(data):
         rows = rows_of(data, name)
         texts, toxic = [row["text"] for row in rows], np.array([r["label"] == "1" for r in rows])
         weights = [float(row.get("weight", 1)) for row in rows]
-        pair = [measure(toxic, *scored, weights) for scored in both(texts)]
-        cleared = np.array(["bert" not in result.stages for result in base_model().score(texts)])
-        lost = cleared & (ours(texts, thorough=True) >= THRESHOLD)
+        results = base_model().score(texts)
+        pair = [
+            measure(toxic, [result.score for result in results], THRESHOLD, weights),
+            measure(toxic, peers(texts), PEER_THRESHOLD, weights),
+        ]
+        cleared = np.array(["bert" not in result.stages for result in results])
         aucs.append([metrics.auc for metrics in pair])
         yield (
             name,
@@ -65,9 +64,8 @@ def by_set(data):
                 for figure in ("auc", "precision", "recall", "accuracy", "calibration_error")
             ),
             f"{cleared[toxic].mean():.2%}",
-            f"{lost[toxic].mean():.2%}",
         )
-    yield "mean", " / ".join(f"{mean:.3f}" for mean in np.mean(aucs, axis=0)), *[""] * 6
+    yield "mean", " / ".join(f"{mean:.3f}" for mean in np.mean(aucs, axis=0)), *[""] * 5
 
 
 def disguised(text, disguise, rng):
@@ -114,6 +112,6 @@ if __name__ == "__main__":
     data = Path(sys.argv[1])
     base_model().bert.prepare()
     figures = ["AUC", "Precision", "Recall", "Accuracy", "Calibration error"]
-    print_table(["Flagdesk / Detoxify", *figures, "Toxic cleared", "Flags lost"], by_set(data))
+    print_table(["Flagdesk / Detoxify", *figures, "Toxic cleared"], by_set(data))
     checks = [*by_disguise(data), identity_mentions(data), span_f1(data)]
     print_table(["", "Flagdesk", "Detoxify"], checks)

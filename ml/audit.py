@@ -8,10 +8,10 @@ from scipy.special import betaincinv
 
 from ml.scores import Floats
 
-_BAND_EDGES = (0.02, 0.05, 0.1, 0.2)
+_BAND_EDGES = (0.005, 0.02, 0.05, 0.2)
 # Doubtful bands are drawn more, as most missed abuse is there. But no band is drawn much less
 # than the rest, as what the model is blind to would be in the lowest, with the early exits.
-_BAND_RATES = np.array([1, 1.5, 2, 3, 4])
+_BAND_RATES = np.array([1, 1.3, 1.6, 1.8, 2])
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from ml.disguises import words
 from ml.scores import Span
 
 _EDGES = ".,;:!?\"'()[]…“”‘’"
-_FLOOR = 0.5
+_FLOOR = 0.1
 # Words are marked if they come this close to the worst one, in logits.
-_REACH = 2.0
+_REACH = 1.5
 
 
 def highlights(cascade: Cascade, text: str) -> list[Span]:

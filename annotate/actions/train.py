@@ -29,6 +29,7 @@ _FEWEST_TO_TRAIN = 10
 _FEWEST_TO_GATE = 3
 _FEWEST_NEW_TO_GATE = 10
 _MOST_BACKGROUND = 2000
+_DECISIONS_TO_AN_OTHER = 10
 _DOUBT = 0.85
 _MOST_DOUBTED = 30
 
@@ -111,9 +112,11 @@ def _fewer_class(labels: list[Labelled]) -> int:
 
 
 def _background(community: Community, taught: list[Labelled], sides: Sides) -> list[str]:
-    """Ordinary comments, as far as the labels are decisions on the few that stood out."""
+    """Ordinary comments, unless enough labels are on others than the few that stood out."""
     decisions = sum(label.source == Label.Source.DECISION for label in taught)
-    count = min(max(2 * decisions - len(taught), 0), _MOST_BACKGROUND)
+    count = min(
+        max(decisions - _DECISIONS_TO_AN_OTHER * (len(taught) - decisions), 0), _MOST_BACKGROUND
+    )
     texts = unjudged(community).values_list("current__text", flat=True)[:count]
     return [text for text in texts if sides.choose(text) == Label.Side.TRAINING]
 

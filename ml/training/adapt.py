@@ -18,7 +18,7 @@ from scipy.special import expit
 from ml.cascade import SHORTEST_CLEARED, Cascade
 from ml.ngrams import WIDTH
 from ml.passages import passages
-from ml.scores import Floats
+from ml.scores import CATEGORIES, Floats
 from ml.tiers import QUESTIONS
 from ml.training.heads import FOLDS, Lesson, adapt_head
 from ml.training.sentences import sentences
@@ -26,7 +26,7 @@ from ml.training.sentences import sentences
 _PASSAGES_PER_TEXT = 3
 _BACKGROUND_WEIGHT = 0.25
 # Made-up threats and mentions of identity, so that a community that has none forgets neither.
-_REMINDERS = 200
+_REMINDERS = 100
 _CHUNK = 500
 
 
@@ -45,7 +45,7 @@ def adapt(
     and a model taught by those alone would flag everything; so `background`, ordinary comments
     that nobody judged, is held near the base's scores. `report` is told the share that is done.
     """
-    reminders = [example.text for example in sentences(_REMINDERS, random.Random(0))]
+    reminders = _reminders()
     cut = [_telling_passages(base, text) for text in [*texts, *background, *reminders]]
     owners = np.repeat(np.arange(len(cut)), [len(parts) for parts in cut])
     parts = [part for text in cut for part in text]
@@ -58,7 +58,8 @@ def adapt(
     stands_for[labelled] = 1 if weights is None else np.asarray(weights)[owners[labelled]]
     # A removal is blamed on its passages in proportion to how bad they look.
     blame = np.where(targets == 1, chances + 0.05, 1)
-    shares = blame / np.bincount(owners, blame)[owners] * np.where(labelled, 1, _BACKGROUND_WEIGHT)
+    shares = blame / np.bincount(owners, blame)[owners]
+    shares[~labelled & (owners < len(texts) + len(background))] *= _BACKGROUND_WEIGHT
     # Repeats of a text share a fold, or cross-validation would reward learning by heart.
     folds = np.array([zlib.crc32(text[0].encode()) % FOLDS for text in cut])[owners]
     lesson = Lesson(ngrams, targets, shares, folds, stands_for)
@@ -72,6 +73,13 @@ def adapt(
     lowest = float(np.quantile(removed, 0.005, method="lower")) if len(removed) else 1
     worst = np.maximum.reduceat(expit(unseen), np.searchsorted(owners, np.arange(len(cut))))
     return replace(base, quick=quick, full=full, exit=min(base.exit, lowest)), worst[: len(texts)]
+
+
+def _reminders() -> list[str]:
+    made, threat = sentences(40 * _REMINDERS, random.Random(0)), CATEGORIES.index("threat")
+    threats = [example.text for example in made if example.targets[threat] == 1]
+    harmless = [example.text for example in made if not example.toxic]
+    return threats[-_REMINDERS:] + harmless[:_REMINDERS]
 
 
 def _telling_passages(base: Cascade, text: str) -> list[str]:
