@@ -3,7 +3,11 @@
 import csv
 import os
 import subprocess
+import tempfile
 import time
+
+import django
+from django.core.management import call_command
 
 from ml.tables import read_rows
 
@@ -27,6 +31,14 @@ def time_and_memory(command, environment):
     _, status, usage = os.wait4(subprocess.Popen(command, env=environment, **quiet).pid, 0)
     assert status == 0
     return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def start_a_site(scratch):
+    """Set Django up in this process, on an empty database."""
+    os.environ.update(DJANGO_SETTINGS_MODULE="config.settings", DATABASE_URL="", REDIS_URL="")
+    os.environ["FLAGDESK_DATA"] = tempfile.mkdtemp(dir=scratch)
+    django.setup()
+    call_command("migrate", verbosity=0)
 
 
 def print_table(header, rows):

@@ -1,18 +1,15 @@
 """How much a community's model gains from its labels: python -m benchmarks.learning DATA_FOLDER"""
 
-import os
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from pathlib import Path
 
-import django
-from django.core.management import call_command
 from matplotlib import pyplot
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.common import print_table, rows_of
+from benchmarks.common import print_table, rows_of, start_a_site
 from ml.files import base_model
 
 SETS = ["conda", "gametox", "stormfront"]
@@ -22,13 +19,6 @@ WAYS = {
     "Teach the model": ("teach_the_model", [200, 500, 1000]),
 }
 PLOT = Path(__file__).parent.parent / "docs" / "learning.svg"
-
-
-def start_a_site(scratch):
-    os.environ.update(DJANGO_SETTINGS_MODULE="config.settings", DATABASE_URL="", REDIS_URL="")
-    os.environ["FLAGDESK_DATA"] = tempfile.mkdtemp(dir=scratch)
-    django.setup()
-    call_command("migrate", verbosity=0)
 
 
 def auc(model, dev):
