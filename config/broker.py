@@ -20,10 +20,10 @@ class Channel(filesystem.Channel):
         folder.mkdir(exist_ok=True)
         return str(folder)
 
-    def _put(self, queue: str, message: object, **kwargs: Any) -> None:
+    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:  # type: ignore[override]
         # Kombu writes in place, and a worker that reads half a file dies.
         draft = Path(self.data_folder_in, f"{time.time_ns()}_{uuid.uuid4()}.draft")
-        draft.write_text(dumps(message))
+        draft.write_text(dumps(payload))
         draft.rename(draft.with_suffix(f".{queue}.msg"))
 
 

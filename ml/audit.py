@@ -26,7 +26,9 @@ class Estimate:
 
 def chances(scores: ArrayLike, share: float, usual_scores: ArrayLike) -> Floats:
     """Return each score's chance of being drawn, such that `share` of usual traffic is."""
-    rates, usual = (_BAND_RATES[np.digitize(some, _BAND_EDGES)] for some in (scores, usual_scores))
+    rates, usual = (
+        _BAND_RATES[np.digitize(np.asarray(some), _BAND_EDGES)] for some in (scores, usual_scores)
+    )
     drawn: Floats = np.minimum(share * rates / usual.mean(), 1)
     return drawn
 

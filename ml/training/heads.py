@@ -58,7 +58,8 @@ class _Problem:
             logits = self.logits(step * freedom)
             errors = (self.weights * (expit(logits) - self.targets)).astype(np.float32)
             gradient = np.concatenate([errors @ self.sparse, errors @ self.dense]) * freedom
-            return self.loss(logits) + stiffness / 2 * step @ step, gradient + stiffness * step
+            penalty = stiffness / 2 * float(step @ step)
+            return self.loss(logits) + penalty, gradient + stiffness * step
 
         start = np.zeros(len(freedom))
         found = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=1e-4)
@@ -90,7 +91,7 @@ class _Problem:
 
 
 # The solver makes many small calls, and threads that wait for a busy core make each one slow.
-@threadpool_limits.wrap(1)
+@threadpool_limits.wrap(1)  # type: ignore[untyped-decorator]
 def adapt_head(head: Head, lesson: Lesson, used: np.ndarray, stages: Floats) -> tuple[Head, Floats]:
     """Return the new head, and each row's logit from a head that had not seen it.
 
