@@ -65,7 +65,9 @@ class Replay:
         run = train_here(self.community, "default")
         assert run.state != run.State.FAILED
         self.community.refresh_from_db()
-        return run.version and cascade_of(run.version), run.state == run.State.PROMOTED
+        return run.version and cascade_of(
+            self.community, run.version
+        ), run.state == run.State.PROMOTED
 
     def _load_history(self):
         if not self.community.comments.exists():

@@ -14,7 +14,7 @@ usage: flagdesk COMMAND [options]
   ingest          load comments from a file
   score           print a score for each row of a file
   evaluate        measure a model on a labelled file
-  train           retrain a community's model from its labels
+  train           retrain a community's model from its labels, or train on a file
   export          print a community's labels or history
 
 `flagdesk COMMAND --help` explains one. `flagdesk help` lists Django's commands too."""

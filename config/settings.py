@@ -21,6 +21,8 @@ CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
 # "host:port" pairs that alerts may reach although they are on a private network.
 PRIVATE_HOSTS = env.list("FLAGDESK_PRIVATE_HOSTS", default=[])
+# Hub models or folders that admins may fine-tune, beside the built-in ones.
+ENCODERS = env.list("FLAGDESK_ENCODERS", default=[])
 
 INSTALLED_APPS = [
     "annotate",

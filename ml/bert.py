@@ -12,10 +12,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
-from tokenizers import Tokenizer
 
 from ml.encoders import Encoder, compiled_folder
+from ml.runtime import TextNetwork, has_gpu
 from ml.scores import Floats
 
 logger = logging.getLogger(__name__)
@@ -35,7 +34,7 @@ class Bert:
         self.failed = False
         self._folder = compiled_folder(hashlib.sha256(adapter).hexdigest())
         self._lock = threading.Lock()
-        self._runtime: tuple[Tokenizer, onnxruntime.InferenceSession] | None = None
+        self._runtime: TextNetwork | None = None
         self._preparer = threading.Thread(target=self._prepare_until_ready, daemon=True)
 
     @property
@@ -64,15 +63,8 @@ class Bert:
         """Return a row for each passage: its category logits, then its vector."""
         with self._lock:
             self._runtime = self._runtime or _load(self._folder)
-        tokenizer, session = self._runtime
-        rows = []
-        # One at a time: no padding is computed, and int8 scales never depend on a neighbour.
-        for passage in passages:
-            first = tokenizer.encode(passage)
-            windows = [first, *first.overflowing]
-            outputs = [np.hstack(session.run(None, {"ids": [w.ids]}))[0] for w in windows]
-            rows.append(max(outputs, key=lambda row: row[0]))
-        return np.array(rows)
+        windows = map(self._runtime.read, passages)
+        return np.array([rows[rows[:, 0].argmax()] for rows in windows])
 
     def _prepare_until_ready(self) -> None:
         wait = _RETRY_SECONDS
@@ -85,15 +77,6 @@ class Bert:
                 wait = min(2 * wait, _LONGEST_RETRY_SECONDS)
 
 
-def _load(folder: Path) -> tuple[Tokenizer, onnxruntime.InferenceSession]:
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(512)
-    options = onnxruntime.SessionOptions()
-    # The cascade runs passages side by side, which is faster than threads within one.
-    options.intra_op_num_threads = 1
-    if "CUDAExecutionProvider" in onnxruntime.get_available_providers():
-        file, providers = "float32.onnx", ["CUDAExecutionProvider", "CPUExecutionProvider"]
-    else:
-        file, providers = "int8.onnx", ["CPUExecutionProvider"]
-    return tokenizer, onnxruntime.InferenceSession(folder / file, options, providers)
+def _load(folder: Path) -> TextNetwork:
+    graph = folder / ("float32.onnx" if has_gpu() else "int8.onnx")
+    return TextNetwork(graph, (folder / "tokenizer.json").read_bytes(), 512, gpu=has_gpu())

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,8 +12,10 @@ from scipy.special import expit
 
 from ml import ngrams, tiers
 from ml.bert import Bert
+from ml.classifiers.classifier import Classifier
+from ml.languages import detect
 from ml.passages import passages
-from ml.scores import CATEGORIES, Floats, Result
+from ml.scores import CATEGORIES, LIKELY, VERDICTS, Context, Floats, Result
 
 # N-grams know little about a short text, and BERT reads one in no time.
 SHORTEST_CLEARED = 60
@@ -43,20 +45,41 @@ class Cascade:
     full: Head
     # A passage whose quick score is below this is cleared without BERT.
     exit: float
+    languages: tuple[str, ...] = ("en",)
+    # A recipe's own last stage. It gives the score, and the stages before it the categories.
+    classifier: Classifier | None = None
 
-    def score(self, texts: Sequence[str], *, thorough: bool = False) -> list[Result]:
+    @property
+    def reads_context(self) -> bool:
+        return self.classifier is not None and self.classifier.reads_context
+
+    def score(
+        self, texts: Sequence[str], contexts: Sequence[Context] = (), *, thorough: bool = False
+    ) -> list[Result]:
         """Score each text. A thorough run clears nothing early."""
+        contexts = contexts or [Context()] * len(texts)
+
+        def score_from(start: int) -> list[Result]:
+            chunk = slice(start, start + _CHUNK)
+            results = self._score_chunk(texts[chunk], thorough)
+            if self.classifier:
+                results = _classified(results, self.classifier, texts[chunk], contexts[chunk])
+            return list(map(self._with_language, results, texts[chunk]))
+
         if len(texts) <= _CHUNK:
-            return self._score_chunk(texts, thorough) if texts else []
-        chunks = [texts[start : start + _CHUNK] for start in range(0, len(texts), _CHUNK)]
+            return score_from(0) if texts else []
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            scored = pool.map(lambda chunk: self._score_chunk(chunk, thorough), chunks)
+            scored = pool.map(score_from, range(0, len(texts), _CHUNK))
             return [result for chunk in scored for result in chunk]
 
     def first_stage(self, parts: Sequence[str]) -> tuple[csr_array, Floats]:
         """Return the n-grams of cleaned passages, and the tiered model's logits."""
         features = ngrams.features(parts, self.tiers.rarity)
         return features, self.tiers.logits(features)
+
+    def _with_language(self, result: Result, text: str) -> Result:
+        language = detect(text)
+        return replace(result, language=language, checked=language in (None, *self.languages))
 
     def _score_chunk(self, texts: Sequence[str], thorough: bool) -> list[Result]:
         cut = [passages(text) for text in texts]
@@ -81,6 +104,29 @@ class Cascade:
             _result(table[start:end], needed_bert=wanted[start:end].any(), had_bert=ready)
             for start, end in pairwise([0, *sizes.cumsum()])
         ]
+
+
+def _classified(
+    results: list[Result], classifier: Classifier, texts: Sequence[str], contexts: Sequence[Context]
+) -> list[Result]:
+    chances = classifier.chances(texts, contexts)
+    stages = {"classifier": classifier.score_of(chances)}
+    if classifier.reads_context:
+        stages["text"] = classifier.score_of(classifier.chances(texts, [Context()] * len(texts)))
+    if classifier.settings["keeps_threats"]:
+        # A few labels cannot teach a new model what a threat is, and none may be missed for that.
+        floors = [r.score if r.categories["threat"] >= LIKELY else 0 for r in results]
+        stages = {name: list(map(max, scores, floors)) for name, scores in stages.items()}
+    named = classifier.classes if classifier.classes != VERDICTS else ()
+    return [
+        replace(
+            result,
+            score=stages["classifier"][row],
+            stages=result.stages | {name: scores[row] for name, scores in stages.items()},
+            classes=dict(zip(named, chances[row].round(5).tolist(), strict=False)),
+        )
+        for row, result in enumerate(results)
+    ]
 
 
 def _result(table: Floats, *, needed_bert: bool, had_bert: bool) -> Result:

@@ -30,11 +30,9 @@ def compile_once(folder: Path, encoder: Encoder, adapter: bytes) -> None:
 
 def _export(source: str, encoder: Encoder, adapter: bytes, folder: Path) -> None:
     # These take seconds to import, which a process that finds the work done is spared.
-    import onnx
-    import torch
-    from onnxruntime.quantization import quantize_dynamic
     from safetensors.torch import load
 
+    from ml.export import export
     from ml.network import Network
 
     network = Network(source, layers=encoder.layers, rank=encoder.rank).eval()
@@ -43,26 +41,8 @@ def _export(source: str, encoder: Encoder, adapter: bytes, folder: Path) -> None
         raise ValueError("the adapter does not fit the encoder")
     network.load_state_dict(weights, strict=False)
     network.merge()
-    torch.onnx.export(
-        network,
-        (torch.arange(1000, 1016)[None],),
-        folder / "float32.onnx",
-        input_names=["ids"],
-        dynamic_shapes={"ids": {1: torch.export.Dim("tokens", min=2, max=512)}},
-        external_data=False,
-        verbose=False,
-    )
-    graph = onnx.load(folder / "float32.onnx")
-    # The quantiser infers shapes again, and trips over the exporter's.
-    del graph.graph.value_info[:]
-    # Seven-bit weights cannot overflow on processors without VNNI, so all give the same scores.
-    quantize_dynamic(
-        graph,
-        folder / "int8.onnx",
-        op_types_to_quantize=["MatMul"],
-        per_channel=True,
-        reduce_range=True,
-    )
+    # A multilingual vocabulary is most of the model.
+    export(network, folder, small_embeddings=network.encoder.config.vocab_size > 100_000)
     shutil.copyfile(Path(source, "tokenizer.json"), folder / "tokenizer.json")
 
 

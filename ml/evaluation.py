@@ -23,6 +23,9 @@ class Metrics:
     average_precision: float | None
     precision: float | None
     recall: float | None
+    f1: float | None
+    # The mean of both classes' F1.
+    macro_f1: float | None
     accuracy: float
     # The mean gap between a band of scores and the share of its rows that are positive.
     calibration_error: float
@@ -41,6 +44,11 @@ def measure(
     def share(of: np.ndarray, among: np.ndarray) -> float | None:
         return float(weight[of & among].sum() / total) if (total := weight[among].sum()) else None
 
+    def f1_of(found: np.ndarray, wanted: np.ndarray) -> float:
+        return float(
+            2 * weight[found & wanted].sum() / (weight[found].sum() + weight[wanted].sum())
+        )
+
     return Metrics(
         rows=len(truth),
         positives=int(truth.sum()),
@@ -50,6 +58,8 @@ def measure(
         ),
         precision=share(truth, among=flagged),
         recall=share(flagged, among=truth),
+        f1=f1_of(flagged, truth) if truth.any() else None,
+        macro_f1=(f1_of(flagged, truth) + f1_of(~flagged, ~truth)) / 2 if ranked else None,
         accuracy=float(np.average(flagged == truth, weights=weight)),
         calibration_error=float(
             np.abs(np.bincount(bands, (score - truth) * weight)).sum() / weight.sum()

@@ -13,6 +13,9 @@ from safetensors.numpy import load, save
 
 from ml.bert import Bert
 from ml.cascade import Cascade, Head
+from ml.classifiers.classifier import Classifier
+from ml.classifiers.neural import Neural
+from ml.classifiers.tiered import Tiered
 from ml.encoders import Encoder
 from ml.ngrams import WIDTH
 from ml.scores import CATEGORIES, Floats
@@ -22,6 +25,10 @@ Manifest = dict[str, Any]
 
 FORMAT = 1
 BASE_FOLDER = Path(__file__).with_name("weights")
+ENGLISH = "english"
+# The models that ship. They share one tiered model, whose file is in the first folder alone.
+BASES = {ENGLISH: BASE_FOLDER, "multilingual": BASE_FOLDER / "multilingual"}
+_CLASSIFIERS: dict[str, type[Classifier]] = {"neural": Neural, "chain": Tiered}
 
 # Stages by hash, so that every community's model shares one copy of them in memory.
 _stages: dict[str, Any] = {}
@@ -40,10 +47,15 @@ def pack(cascade: Cascade, **about: object) -> tuple[Manifest, dict[str, bytes]]
         "adapter.safetensors": cascade.bert.adapter,
         **{f"{name}.safetensors": _pack_head(head) for name, head in heads.items()},
     }
+    own_stages = []
+    if classifier := cascade.classifier:
+        files |= classifier.files
+        name = next(name for name, kind in _CLASSIFIERS.items() if isinstance(classifier, kind))
+        own_stages = [{"name": name, "files": list(classifier.files), **classifier.settings}]
     manifest = {
         "format": FORMAT,
         **about,
-        "languages": ["en"],
+        "languages": list(cascade.languages),
         "classes": list(CATEGORIES),
         "stages": [
             {"name": "tiered", "calibration": "quick.safetensors", "exit": cascade.exit},
@@ -52,6 +64,7 @@ def pack(cascade: Cascade, **about: object) -> tuple[Manifest, dict[str, bytes]]
                 "calibration": "full.safetensors",
                 "encoder": asdict(cascade.bert.encoder),
             },
+            *own_stages,
         ],
         "files": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
     }
@@ -72,13 +85,18 @@ def unpack(manifest: Manifest, read: Callable[[str], bytes]) -> Cascade:
     def shared(name: str, build: Callable[[bytes], object]) -> Any:
         return _stages.setdefault(manifest["files"][name], build(checked(name)))
 
-    tiered, bert = manifest["stages"]
+    def classifier(name: str, files: list[str], **settings: Any) -> Classifier:
+        return _CLASSIFIERS[name](settings, {file: checked(file) for file in files})
+
+    tiered, bert, *own = manifest["stages"]
     return Cascade(
         tiers=shared("tiers.safetensors", _unpack_tiers),
         bert=shared("adapter.safetensors", lambda file: Bert(Encoder(**bert["encoder"]), file)),
         quick=_unpack_head(checked(tiered["calibration"])),
         full=_unpack_head(checked(bert["calibration"])),
         exit=tiered["exit"],
+        languages=tuple(manifest["languages"]),
+        classifier=classifier(**own[0]) if own else None,
     )
 
 
@@ -98,10 +116,17 @@ def read_folder(folder: Path) -> Cascade:
     return unpack(read_manifest(folder), lambda name: (folder / name).read_bytes())
 
 
+def base_model(name: str = ENGLISH) -> Cascade:
+    """Return a model that ships with Flagdesk."""
+    return _shipped(name)
+
+
 @cache
-def base_model() -> Cascade:
-    """Return the model that ships with Flagdesk."""
-    return read_folder(BASE_FOLDER)
+def _shipped(name: str) -> Cascade:
+    def read(file: str) -> bytes:
+        return ((BASE_FOLDER if file == "tiers.safetensors" else BASES[name]) / file).read_bytes()
+
+    return unpack(read_manifest(BASES[name]), read)
 
 
 def _half(array: Floats) -> Floats:

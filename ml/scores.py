@@ -1,6 +1,6 @@
 """What a model says about a text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,20 @@ Span = tuple[int, int]
 CATEGORIES = ("toxic", "severe", "obscene", "threat", "insult", "identity_hate")
 # The score from which a text counts as flagged, where no community has set its own.
 THRESHOLD = 0.5
+# The classes of a model that was trained on plain labels.
+VERDICTS = ("keep", "remove")
 # The chance from which a text is said to be of a category.
 LIKELY = 0.5
+
+
+@dataclass(frozen=True)
+class Context:
+    """What was known around a text when it arrived. None is unknown, not zero."""
+
+    parent: str = ""
+    votes: float | None = None
+    depth: float | None = None
+    seconds_since_parent: float | None = None
 
 
 @dataclass(frozen=True)
@@ -23,3 +35,12 @@ class Result:
     stages: dict[str, float]
     # True if BERT was needed and could not be had, so that the text should be scored again.
     provisional: bool = False
+    language: str | None = None
+    # False if the text is in a language that the model cannot read: a low score then means nothing.
+    checked: bool = True
+    # The chance of each class, for a model that was trained on named classes.
+    classes: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def likeliest_class(self) -> str:
+        return max(self.classes, key=self.classes.__getitem__, default="")

@@ -31,6 +31,17 @@ def model():
     return base_model()
 
 
+@pytest.fixture(scope="session")
+def tiny_encoder(model, tmp_path_factory):
+    """The base encoder's first layer alone, as an operator's folder."""
+    from transformers import AutoModel, AutoTokenizer
+
+    source, folder = model.bert.encoder.fetch(), tmp_path_factory.mktemp("encoder")
+    AutoModel.from_pretrained(source, num_hidden_layers=1).save_pretrained(folder)
+    AutoTokenizer.from_pretrained(source).save_pretrained(folder)
+    return str(folder)
+
+
 @pytest.fixture
 def community(db):
     return create_community("forum", "The forum")

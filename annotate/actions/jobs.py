@@ -55,7 +55,7 @@ def choose_items() -> None:
         pool = unjudged(community).exclude(current__in=waiting)[:_CHOSEN_FROM]
         ids = dict(pool.values_list("current__text", "current"))
         known = standing_labels(community).order_by("-pk").values_list("revision__text", flat=True)
-        model = cascade_of(community.live_model)
+        model = cascade_of(community, community.live_model)
         chosen = most_telling(model, list(ids), list(known[:_CHOSEN_FROM]), job.to_choose)
         with writing(community.pk):
             if LabellingJob.objects.filter(pk=job.pk, to_choose__gt=0).update(to_choose=0):

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from typing import Any
 
 from django.db import IntegrityError, connection, transaction
 from django.db.models import Max
@@ -12,6 +13,8 @@ from django.utils import timezone
 
 from annotate.models import TrainingRun
 from ml.bert import BertUnavailable
+from ml.training.dataset import CannotTrain
+from ml.training.recipes import DEFAULT
 from moderation.errors import Conflict, Refused
 from moderation.models import Community, User
 from moderation.queries.labels import standing_labels
@@ -20,10 +23,11 @@ from moderation.wake import wake
 logger = logging.getLogger(__name__)
 State = TrainingRun.State
 Say = Callable[[str], None]
+Options = dict[str, Any]
 
-RECIPES = ("default",)
 NEW_LABELS = 100
 _BETWEEN_SCHEDULED_RUNS = timedelta(hours=6)
+_SMALLEST_STEP = 0.01
 _PULSE_SECONDS = 10
 _PRESUMED_DEAD = timedelta(seconds=90)
 
@@ -32,15 +36,24 @@ class _Stopped(Exception):
     """The run's row says that it is over."""
 
 
-def ask_for_training(community: Community, *, by: User | None) -> TrainingRun:
-    run = _new_run(community, by=by, recipe=RECIPES[0])
+def ask_for_training(
+    community: Community, *, by: User | None, recipe: str = "", options: Options | None = None
+) -> TrainingRun:
+    """With no recipe, train as the live version was trained."""
+    if not recipe:
+        live = community.live_model.manifest if community.live_model else {}
+        recipe, options = live.get("recipe", DEFAULT), live.get("options")
+    run = _new_run(community, by=by, recipe=recipe, options=options or {})
     wake("annotate.tasks.train_waiting")
     return run
 
 
-def train_here(community: Community, recipe: str, say: Say = logger.info) -> TrainingRun:
+def train_here(
+    community: Community, recipe: str, say: Say = logger.info, options: Options | None = None
+) -> TrainingRun:
     """Train in this process, without a worker."""
-    return _carry_out(_new_run(community, recipe=recipe, state=State.RUNNING), say)
+    run = _new_run(community, recipe=recipe, options=options or {}, state=State.RUNNING)
+    return _carry_out(run, say)
 
 
 def cancel_training(community: Community) -> None:
@@ -87,22 +100,26 @@ def _carry_out(run: TrainingRun, say: Say = logger.info) -> TrainingRun:
     running = TrainingRun.objects.filter(pk=run.pk, state=State.RUNNING)
 
     def report(progress: float, step: str) -> None:
+        if step == run.message and progress - run.progress < _SMALLEST_STEP:
+            return
+        run.progress, run.message = progress, step
         if not running.update(progress=progress, message=step):
             raise _Stopped
         say(f"{progress:4.0%} {step}")
 
-    run.state, run.message = State.FAILED, "The run failed; the log says why."
+    run.state = State.FAILED
     try:
         with _pulse(run):
             train(run, report)
     except _Stopped:
         run.refresh_from_db()
-    except (Conflict, Refused) as reason:
+    except (CannotTrain, Conflict, Refused) as reason:
         run.state, run.message = State.DECLINED, str(reason)
     except BertUnavailable as error:
         run.message = f"Training needs BERT, which cannot be had. {error}"
     except Exception:
         logger.exception("Training failed for %s", run.community.slug)
+        run.message = "The run failed; the log says why."
     finally:
         run.save(update_fields=["state", "message", "results", "version"])
     return run

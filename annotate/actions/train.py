@@ -1,6 +1,5 @@
 """Train a candidate from a community's labels, and let the gate decide if it goes live."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import asdict
 
@@ -10,15 +9,16 @@ from annotate.actions.sides import assign_sides
 from annotate.models import TrainingRun
 from ml.cascade import Cascade
 from ml.evaluation import curves, measure
-from ml.files import base_model, pack
-from ml.scores import Floats
-from ml.training import gate
-from ml.training.adapt import adapt
+from ml.files import pack
+from ml.scores import VERDICTS, Context, Floats
+from ml.training import gate, recipes
 from ml.training.behaviour import behaviour
+from ml.training.dataset import Dataset, Sample
 from ml.training.sides import Sides
 from moderation.actions.versions import make_live, save_version
 from moderation.errors import Refused
 from moderation.models import Community, Label
+from moderation.queries.context import contexts
 from moderation.queries.labels import Labelled, training_labels, unjudged
 from moderation.queries.models import cascade_of, version_name
 
@@ -44,33 +44,38 @@ def train(run: TrainingRun, report: Report) -> None:
     held_out = [label for label in labels if label.side == Label.Side.GATE]
     _check_enough(community, taught, held_out)
 
-    live = cascade_of(community.live_model)
-    for model in (base_model(), live):
+    base, live = (cascade_of(community, version) for version in (None, community.live_model))
+    for model in (base, live):
         model.bert.prepare()
-    candidate, unseen = adapt(
-        base_model(),
-        [label.text for label in taught],
-        [label.value for label in taught],
-        weights=[label.weight for label in taught],
-        background=_background(community, taught, sides),
-        report=lambda share: report(0.05 + 0.8 * share, f"Learning from {len(taught):,} labels"),
-    )
+    around = contexts(community, [label.revision for label in labels])
+    samples = [
+        Sample(label.text, VERDICTS[label.value], around[label.revision], stands_for=label.weight)
+        for label in taught
+    ]
+    data = Dataset(samples, background=_background(community, taught, sides), gated=True)
+
+    def learning(share: float) -> None:
+        report(0.05 + 0.8 * share, f"Learning from {len(taught):,} labels")
+
+    learning(0)
+    job = recipes.Job(base, data, recipes.Options(**run.options), learning)
+    trained = recipes.train(run.recipe, job)
+    candidate = trained.cascade
 
     report(0.85, "Comparing it with the live model")
     trial = gate.Trial(
         np.array([label.value for label in held_out]),
         np.array([label.weight for label in held_out]),
-        *(_scores(model, held_out) for model in (live, candidate)),
+        *(_scores(model, held_out, around) for model in (live, candidate)),
     )
     checks = [
         gate.ranks_better(trial),
         gate.catches_as_much(trial, community.review_threshold),
         gate.is_as_well_calibrated(trial),
-        gate.behaves(behaviour(base_model()), behaviour(candidate)),
+        gate.behaves(behaviour(base), behaviour(candidate)),
     ]
     metrics = measure(trial.labels, trial.candidate, community.review_threshold, trial.weights)
-    data = hashlib.sha256(ascii([(label.text, label.value) for label in taught]).encode())
-    about = {"recipe": run.recipe, "examples": len(taught), "data_sha256": data.hexdigest()}
+    about = {"recipe": run.recipe, "options": run.options, **data.about()}
 
     report(1, "Saving it")
     run.version = save_version(community, *pack(candidate, **about, metrics=asdict(metrics)))
@@ -80,7 +85,7 @@ def train(run: TrainingRun, report: Report) -> None:
         "live": curves(trial.labels, trial.live, trial.weights),
         "candidate": curves(trial.labels, trial.candidate, trial.weights),
         "last_gate_label": max(label.id for label in held_out),
-        "doubted": _doubted(taught, unseen),
+        "doubted": _doubted(taught, trained.unseen) if len(trained.unseen) else [],
     }
     if failed := [check.reason for check in checks if not check.passed]:
         raise Refused(" ".join(failed))
@@ -121,8 +126,9 @@ def _background(community: Community, taught: list[Labelled], sides: Sides) -> l
     return [text for text in texts if sides.choose(text) == Label.Side.TRAINING]
 
 
-def _scores(model: Cascade, labels: list[Labelled]) -> Floats:
-    return np.array([result.score for result in model.score([label.text for label in labels])])
+def _scores(model: Cascade, labels: list[Labelled], around: dict[int, Context]) -> Floats:
+    results = model.score([one.text for one in labels], [around[one.revision] for one in labels])
+    return np.array([result.score for result in results])
 
 
 def _doubted(taught: list[Labelled], unseen: Floats) -> list[tuple[int, float]]:

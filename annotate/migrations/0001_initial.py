@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("moderation", "0001_initial"),
+        ("moderation", "0002_search"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -172,6 +172,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("recipe", models.CharField(max_length=30)),
+                ("options", models.JSONField(default=dict)),
                 (
                     "state",
                     models.CharField(

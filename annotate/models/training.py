@@ -17,6 +17,7 @@ class TrainingRun(models.Model):
     # None for the schedule and the `train` command.
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     recipe = models.CharField(max_length=30)
+    options = models.JSONField(default=dict)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     # What it is doing, and in the end what came of it.
     message = models.TextField(blank=True)

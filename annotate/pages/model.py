@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from annotate.actions.runs import NEW_LABELS, ask_for_training, cancel_training
+from annotate.pages.recipe_form import RecipeForm
 from annotate.queries.accuracy import DAYS, accuracy
 from annotate.queries.versions import differences, doubted_labels
 from moderation.actions.communities import change_settings
@@ -56,6 +57,16 @@ def version(request: HttpRequest, member: Member, number: int) -> HttpResponse:
         is_live=is_live,
         differences=[] if is_live else differences(community, shown),
     )
+
+
+@admin_page
+def recipes(request: HttpRequest, member: Member) -> HttpResponse:
+    form = RecipeForm(request.POST or None)
+    if not form.is_valid():
+        return page(request, member, "model/recipes.html", form=form)
+    recipe = form.cleaned_data["recipe"]
+    ask_for_training(member.community, by=member.user, recipe=recipe, options=form.options())
+    return done(request, member, "model")
 
 
 @admin_page

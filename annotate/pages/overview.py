@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from annotate.queries.backlog import backlog
 from annotate.wording import duration
+from ml.training.dataset import TEXTS_FOR_A_LANGUAGE
 from moderation.models import Member
 from moderation.pages.access import admin_page, page
 from moderation.queries.overview import recent_figures
@@ -69,6 +70,9 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         charts=charts,
         days=days,
         backlog=backlog(member.community, Q()),
+        share_unchecked=whole.share_unchecked,
+        unchecked=whole.unchecked.most_common(3),
+        texts_for_a_language=TEXTS_FOR_A_LANGUAGE,
         by_policy=whole.counts["removed by policy"],
         by_people=whole.counts["removed"] + whole.counts["kept"],
     )

@@ -33,6 +33,7 @@ community_pages = [
     path("overview/", overview.overview, name="overview"),
     path("model/", model.model, name="model"),
     path("model/thresholds/", thresholds.thresholds, name="thresholds"),
+    path("model/recipes/", model.recipes, name="recipes"),
     path("model/doubted/", model.doubted, name="doubted"),
     path("model/doubted/<int:id>/withdraw/", model.withdraw, name="withdraw"),
     path("model/cancel/", model.cancel, name="cancel"),

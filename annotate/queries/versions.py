@@ -23,7 +23,7 @@ def differences(community: Community, version: ModelVersion | None) -> list[Diff
     recent = may_train(community).select_related("current", "score")[:_COMPARED]
     comments = {c.revision.text: c for c in recent if len(c.revision.text) <= _LONGEST}
     live, other = (
-        [result.score for result in cascade_of(one).score(list(comments))]
+        [result.score for result in cascade_of(community, one).score(list(comments))]
         for one in (community.live_model, version)
     )
     found = map(Difference, comments.values(), live, other)

@@ -10,10 +10,12 @@ from django.utils.safestring import SafeString
 
 from annotate import markup, wording
 from annotate.queries.backlog import CAP
+from ml.languages import language_name
 from ml.scores import LIKELY
 from moderation.models import Comment, Member, Score
 
 register = template.Library()
+register.filter(language_name)
 register.filter(wording.outlook)
 register.filter(wording.likely_categories)
 

@@ -46,9 +46,7 @@ def main() -> None:
             lessons.without_the_easiest(lessons.augmented(examples, unseen, rng), tiers, rng)
             for _ in range(options.passes)
         ]
-        adapter = fit_adapter(
-            passes, ENCODER.fetch(), layers=ENCODER.layers, rank=ENCODER.rank, rng=rng
-        )
+        adapter = fit_adapter(passes, ENCODER, rng)
     bert = Bert(ENCODER, adapter)
     bert.prepare()
 

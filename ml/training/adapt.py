@@ -5,7 +5,6 @@ the labels say nothing the new model behaves as the base does.
 """
 
 import os
-import random
 import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,15 +17,12 @@ from scipy.special import expit
 from ml.cascade import SHORTEST_CLEARED, Cascade
 from ml.ngrams import WIDTH
 from ml.passages import passages
-from ml.scores import CATEGORIES, Floats
+from ml.scores import Floats
 from ml.tiers import QUESTIONS
 from ml.training.heads import FOLDS, Lesson, adapt_head
-from ml.training.sentences import sentences
+from ml.training.reminders import BACKGROUND_WEIGHT, reminders
 
 _PASSAGES_PER_TEXT = 3
-_BACKGROUND_WEIGHT = 0.25
-# Made-up threats and mentions of identity, so that a community that has none forgets neither.
-_REMINDERS = 100
 _CHUNK = 500
 
 
@@ -41,12 +37,11 @@ def adapt(
 ) -> tuple[Cascade, Floats]:
     """Return the adapted cascade, and each text's score from a model that had not seen it.
 
-    `weights` says how many comments each label stands for. Moderators mostly see bad comments,
-    and a model taught by those alone would flag everything; so `background`, ordinary comments
-    that nobody judged, is held near the base's scores. `report` is told the share that is done.
+    `weights` says how many comments each label stands for. `background`, ordinary comments that
+    nobody judged, is held near the base's scores. `report` is told the share that is done.
     """
-    reminders = _reminders()
-    cut = [_telling_passages(base, text) for text in [*texts, *background, *reminders]]
+    made_up = [sample.text for sample in reminders()]
+    cut = [_telling_passages(base, text) for text in [*texts, *background, *made_up]]
     owners = np.repeat(np.arange(len(cut)), [len(parts) for parts in cut])
     parts = [part for text in cut for part in text]
     ngrams, stages, chances = _read(base, parts, lambda share: report(0.6 * share))
@@ -59,7 +54,7 @@ def adapt(
     # A removal is blamed on its passages in proportion to how bad they look.
     blame = np.where(targets == 1, chances + 0.05, 1)
     shares = blame / np.bincount(owners, blame)[owners]
-    shares[~labelled & (owners < len(texts) + len(background))] *= _BACKGROUND_WEIGHT
+    shares[~labelled & (owners < len(texts) + len(background))] *= BACKGROUND_WEIGHT
     # Repeats of a text share a fold, or cross-validation would reward learning by heart.
     folds = np.array([zlib.crc32(text[0].encode()) % FOLDS for text in cut])[owners]
     lesson = Lesson(ngrams, targets, shares, folds, stands_for)
@@ -73,13 +68,6 @@ def adapt(
     lowest = float(np.quantile(removed, 0.005, method="lower")) if len(removed) else 1
     worst = np.maximum.reduceat(expit(unseen), np.searchsorted(owners, np.arange(len(cut))))
     return replace(base, quick=quick, full=full, exit=min(base.exit, lowest)), worst[: len(texts)]
-
-
-def _reminders() -> list[str]:
-    made, threat = sentences(40 * _REMINDERS, random.Random(0)), CATEGORIES.index("threat")
-    threats = [example.text for example in made if example.targets[threat] == 1]
-    harmless = [example.text for example in made if not example.toxic]
-    return threats[-_REMINDERS:] + harmless[:_REMINDERS]
 
 
 def _telling_passages(base: Cascade, text: str) -> list[str]:

@@ -25,16 +25,21 @@ _FROM_BERT = {"toxic": 1.0, "insult": 0.3, "identity_hate": 0.3}
 _FROM_TIERS_ALONE = {"toxic": 1.0, "identity_hate": 0.3}
 
 
-def calibrated(tiers: Tiers, bert: Bert, held_out: Sequence[Example]) -> Cascade:
+def calibrated(
+    tiers: Tiers, bert: Bert, held_out: Sequence[Example], *, bert_alone: bool = False
+) -> Cascade:
+    """With `bert_alone` the tiers, which read only English, have no say and clear nothing."""
     examples = [example for example in held_out if example.source == _SITE]
     texts, toxic = [example.text for example in examples], targets(examples)[:, 0] == 1
     features = ngrams.features(texts, tiers.rarity)
     tier_logits = tiers.logits(features)
     both = np.hstack([tier_logits, bert.read(texts)])
     quick = _scaled(tier_logits, _blend(_FROM_TIERS_ALONE, QUESTIONS), toxic)
-    full = _scaled(both, _blend(_FROM_TIERS, QUESTIONS) + _blend(_FROM_BERT, CATEGORIES), toxic)
+    from_tiers = _blend({} if bert_alone else _FROM_TIERS, QUESTIONS)
+    full = _scaled(both, from_tiers + _blend(_FROM_BERT, CATEGORIES), toxic)
     harmless = expit(quick.logits(features, tier_logits))[~toxic]
-    return Cascade(tiers, bert, quick, full, exit=round(float(np.quantile(harmless, _CLEARED)), 5))
+    exit = 0 if bert_alone else round(float(np.quantile(harmless, _CLEARED)), 5)
+    return Cascade(tiers, bert, quick, full, exit)
 
 
 def _blend(shares: dict[str, float], columns: Sequence[str]) -> list[float]:

@@ -26,14 +26,24 @@ _RUNS = 70_000
 
 def load(folder: Path, cache: Path, rng: random.Random) -> list[Example]:
     """Return the examples, with their text as it was written."""
-    examples = [*_wikipedia(folder), *_tweets(folder, rng), *_news(folder), *_hate(folder)]
+    examples = _examples(folder, rng)
     return _fill_in(examples, cache) + _fill_in(_chat_lines(examples, rng), cache)
+
+
+def load_some(folder: Path, cache: Path, rng: random.Random, count: int) -> list[Example]:
+    """Return a sample of the examples that fit in one passage."""
+    short = [example for example in _examples(folder, rng) if len(example.text) <= LENGTH]
+    return _fill_in(rng.sample(short, count), cache)
 
 
 def dev_texts(folder: Path) -> set[str]:
     """Return every dev text, cleaned, so that no made-up example can repeat one by chance."""
     rows = (row for path in sorted(folder.glob("*.csv.gz")) for _, row in read_rows(path))
     return {clean(row["text"]).strip(".!? ") for row in rows if row["split"] == "dev"}
+
+
+def _examples(folder: Path, rng: random.Random) -> list[Example]:
+    return [*_wikipedia(folder), *_tweets(folder, rng), *_news(folder), *_hate(folder)]
 
 
 def _train_rows(folder: Path, name: str) -> list[dict[str, str]]:

@@ -10,6 +10,7 @@ from tqdm import trange
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from ml.scores import CATEGORIES, Floats
+from ml.training.trainer import HAS_BFLOAT16
 
 TEACHER = "unitary/toxic-bert"
 _BATCH = 64
@@ -27,7 +28,8 @@ def teach(texts: Sequence[str], cache: Path) -> Floats:
 @torch.inference_mode()
 def _predict(texts: Sequence[str]) -> Floats:
     tokenizer = AutoTokenizer.from_pretrained(TEACHER)
-    model = AutoModelForSequenceClassification.from_pretrained(TEACHER, dtype=torch.bfloat16)
+    dtype = torch.bfloat16 if HAS_BFLOAT16 else torch.float32
+    model = AutoModelForSequenceClassification.from_pretrained(TEACHER, dtype=dtype)
     ids = tokenizer(list(texts), truncation=True, max_length=128)["input_ids"]
     order = np.argsort([len(row) for row in ids], kind="stable")
     chances = np.zeros((len(texts), len(CATEGORIES)), np.float32)

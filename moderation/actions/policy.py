@@ -24,10 +24,12 @@ class Policy:
         if comment.status != Status.PENDING:
             return
         assert comment.score
-        removes = _reaches(comment.score.value, self.community.remove_threshold)
-        holds = _reaches(comment.score.value, self.community.hold_threshold) or held_by_phrase
-        # The tiered model alone is not trusted to remove.
-        if removes and not provisional and self._within_cap():
+        # Context may rank or open a case. Only what was written may hold or remove.
+        score = min(comment.score.value, comment.score.stages.get("text", 1))
+        removes = _reaches(score, self.community.remove_threshold)
+        holds = _reaches(score, self.community.hold_threshold) or held_by_phrase
+        # Neither the tiered model alone nor a guess at another language is trusted to remove.
+        if removes and not provisional and comment.score.checked and self._within_cap():
             record_decisions(self.change, [comment], Verdict.REMOVE, by=None)
         else:
             status = Status.HELD if removes or holds else Status.VISIBLE
@@ -37,15 +39,18 @@ class Policy:
         """Open the comment's case if it needs one, or rank the one that it has."""
         assert comment.score
         flagged = comment.score.value >= self.community.review_threshold
+        unread = self.community.reviews_unchecked and not comment.score.checked
         if case := comment.open_case:
             weigh(self.change, case, comment.score.value, comment.score.categories)
         elif (
-            (flagged or watched or comment.status == Status.HELD)
+            (flagged or watched or unread or comment.status == Status.HELD)
             and comment.status in (Status.VISIBLE, Status.HELD)
             and comment.decision_id is None
             and comment.revision.origin != Origin.HISTORY
         ):
-            cause = Case.Cause.WATCH_LIST if watched and not flagged else Case.Cause.MODEL
+            cause = Case.Cause.MODEL
+            if not flagged and (watched or unread):
+                cause = Case.Cause.WATCH_LIST if watched else Case.Cause.LANGUAGE
             open_case(self.change, comment, cause)
 
     def finish(self) -> None:

@@ -8,7 +8,7 @@ from itertools import accumulate, takewhile
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from ml.files import base_model
+from ml.files import ENGLISH, base_model
 from moderation.actions.change import CHUNK
 from moderation.actions.locks import writing
 from moderation.actions.store_scores import hand_to_a_person, store_scores
@@ -91,12 +91,12 @@ def _with_text(jobs: QuerySet[ScoringJob]) -> QuerySet[ScoringJob]:
 
 
 def _beat() -> None:
-    bert = base_model().bert
-    bert.prepare_in_background()
-    if bert.ready:
-        state = Heartbeat.Bert.READY
-    else:
-        state = Heartbeat.Bert.UNAVAILABLE if bert.failed else Heartbeat.Bert.PREPARING
+    bases = set(Community.objects.values_list("base", flat=True).distinct()) or {ENGLISH}
+    state = Heartbeat.Bert.READY
+    for bert in (base_model(name).bert for name in bases):
+        bert.prepare_in_background()
+        if not bert.ready:
+            state = Heartbeat.Bert.UNAVAILABLE if bert.failed else Heartbeat.Bert.PREPARING
     if not Heartbeat.objects.filter(at__gt=timezone.now() - _HEARTBEAT, bert=state).exists():
         with writing(0):
             Heartbeat(pk=1, at=timezone.now(), bert=state).save()

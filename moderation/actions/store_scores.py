@@ -47,6 +47,10 @@ def store_scores(community: Community, assessments: Sequence[Assessment]) -> Non
             policy.review(comment, watched=one.watched)
             if is_new and comment.status == Status.VISIBLE and not comment.open_case:
                 change.tally("let through")
+            if is_new:
+                change.tally(
+                    "checked" if one.result.checked else f"unchecked {one.result.language}"
+                )
         policy.finish()
 
 
@@ -85,6 +89,8 @@ def _score(change: Change, one: Assessment) -> Score:
         categories=one.result.categories,
         stages=one.result.stages,
         highlights=one.highlights,
+        language=one.result.language or "",
+        checked=one.result.checked,
         created_at=change.now,
     )
     change.save(score)

@@ -24,6 +24,8 @@ class CommentAnswer(TypedDict):
     score: float | None
     categories: dict[str, float] | None
     model: str | None
+    language: str | None
+    checked: bool
     reports: int
     case: CaseState | None
     statement_url: str | None
@@ -39,6 +41,8 @@ class ScoreAnswer(TypedDict):
     score: float
     flagged: bool
     categories: dict[str, float]
+    language: str | None
+    checked: bool
 
 
 class ScoresAnswer(TypedDict):
@@ -133,6 +137,8 @@ def _comment_answer(comment: Comment, reports: int) -> CommentAnswer:
         "score": score.value if score else None,
         "categories": score.categories if score else None,
         "model": score.model if score else None,
+        "language": (score.language or None) if score else None,
+        "checked": bool(score and score.checked),
         "reports": reports,
         "case": {"id": case.pk, "state": "open" if case.is_open else "closed"} if case else None,
         "statement_url": None,

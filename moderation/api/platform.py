@@ -112,7 +112,11 @@ class Scores(PlatformView):
         threshold = self.community.review_threshold
         results = [
             answers.ScoreAnswer(
-                score=r.score, flagged=r.score >= threshold, categories=r.categories
+                score=r.score,
+                flagged=r.score >= threshold,
+                categories=r.categories,
+                language=r.language,
+                checked=r.checked,
             )
             for r in live_model(self.community).cascade.score(texts)
         ]

@@ -9,12 +9,13 @@ from django.core.management import CommandError
 
 from ml.bert import BertUnavailable
 from ml.cascade import Cascade
-from ml.files import base_model, read_folder
-from ml.scores import THRESHOLD
+from ml.files import BASES, ENGLISH, base_model, read_folder
+from ml.scores import THRESHOLD, Context
 from ml.tables import BadFile, Row, read_rows
 from moderation.management.base import FlagdeskCommand, find_community
 from moderation.models.comment import TEXT_LENGTH
 from moderation.models.scoring import BASE_MODEL
+from moderation.queries.context import number
 from moderation.queries.models import cascade_of
 from moderation.text import storable
 
@@ -23,10 +24,16 @@ _MOST_NAMED = 50
 
 
 class FileCommand(FlagdeskCommand):
+    file_argument = "file"
     skipped = 0
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, help="CSV, TSV or JSON Lines, gzipped or not")
+        parser.add_argument(
+            self.file_argument,
+            type=Path,
+            metavar="FILE",
+            help="CSV, TSV or JSON Lines, gzipped or not",
+        )
         parser.add_argument("--text-column", default="text", type=str.lower, metavar="C")
         parser.add_argument("--id-column", default="id", type=str.lower, metavar="C")
         parser.add_argument("--where", metavar="C=VALUE", help="read only the rows with this value")
@@ -42,7 +49,7 @@ class FileCommand(FlagdeskCommand):
         needed = [options["text_column"], column.lower(), *columns]
         if options["id_column"] != "id":
             needed.append(options["id_column"])
-        rows = read_rows(options["file"], self._skip)
+        rows = read_rows(options[self.file_argument.lstrip("-")], self._skip)
         for position, (line, row) in enumerate(rows, 1):
             if position == 1 and (missing := [c for c in needed if c and c not in row]):
                 found = ", ".join(map(repr, row))
@@ -69,23 +76,23 @@ class ScoringCommand(FileCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--community", metavar="SLUG", help="use its model and threshold")
-        parser.add_argument("--model", metavar="NAME", help="base, a version (v2) or a folder")
+        parser.add_argument(
+            "--model", metavar="NAME", help="base, multilingual, a version (v2) or a folder"
+        )
 
     def model(self, options: dict[str, Any]) -> tuple[Cascade, float]:
         """Return the model that the options name, and the score from which it flags."""
         community = find_community(options["community"]) if options["community"] else None
         versions = {v.name: v for v in community.versions.all()} if community else {}
         name = options["model"]
-        if name is None:
-            cascade = cascade_of(community.live_model if community else None)
-        elif name == BASE_MODEL:
-            cascade = base_model()
-        elif name in versions:
-            cascade = cascade_of(versions[name])
+        if community and name in (None, BASE_MODEL, *versions):
+            cascade = cascade_of(community, versions.get(name) if name else community.live_model)
+        elif name in (None, BASE_MODEL, *BASES):
+            cascade = base_model(name if name in BASES else ENGLISH)
         elif Path(name, "manifest.json").exists():
             cascade = read_folder(Path(name))
         else:
-            known = ", ".join([BASE_MODEL, *versions])
+            known = ", ".join([BASE_MODEL, *BASES, *versions])
             raise CommandError(f"There is no model {name!r}. Use a model's folder, or: {known}.")
         try:
             cascade.bert.prepare()
@@ -104,3 +111,8 @@ def text_of(row: Row) -> str:
     if len(text) > TEXT_LENGTH:
         raise ValueError(f"text: Longer than {TEXT_LENGTH:,} characters.")
     return storable(text)
+
+
+def context_of(row: Row) -> Context:
+    numbers = (number(row.get(name)) for name in ("votes", "depth", "seconds_since_parent"))
+    return Context(storable(str(row.get("parent_text") or "")[:TEXT_LENGTH]), *numbers)

@@ -86,6 +86,7 @@ class Migration(migrations.Migration):
                             ("watch_list", "On the watch list"),
                             ("edit", "Edited while hidden"),
                             ("unscored", "Could not be scored"),
+                            ("language", "In another language"),
                         ],
                         max_length=16,
                     ),
@@ -166,6 +167,25 @@ class Migration(migrations.Migration):
                         default=50,
                         help_text="Past this, comments are held instead and admins are told.",
                         verbose_name="most automatic removals in an hour",
+                    ),
+                ),
+                (
+                    "reviews_unchecked",
+                    models.BooleanField(
+                        default=False,
+                        verbose_name="review every comment that is in a language which the model cannot read",
+                    ),
+                ),
+                (
+                    "base",
+                    models.CharField(
+                        choices=[
+                            ("english", "English"),
+                            ("multilingual", "Multilingual: 50 languages, slower and less exact"),
+                        ],
+                        default="english",
+                        max_length=12,
+                        verbose_name="base model",
                     ),
                 ),
                 ("retrains_itself", models.BooleanField(default=True)),
@@ -1149,6 +1169,8 @@ class Migration(migrations.Migration):
                 ("categories", models.JSONField()),
                 ("stages", models.JSONField()),
                 ("highlights", models.JSONField()),
+                ("language", models.CharField(blank=True, max_length=3)),
+                ("checked", models.BooleanField(default=True)),
                 ("created_at", models.DateTimeField()),
                 (
                     "revision",

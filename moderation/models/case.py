@@ -56,6 +56,7 @@ class Case(models.Model):
         WATCH_LIST = "watch_list", "On the watch list"
         EDIT = "edit", "Edited while hidden"
         UNSCORED = "unscored", "Could not be scored"
+        LANGUAGE = "language", "In another language"
 
     community = models.ForeignKey(Community, models.PROTECT, related_name="cases", db_index=False)
     comment = models.ForeignKey(Comment, models.PROTECT, related_name="cases")

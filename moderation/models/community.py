@@ -50,7 +50,16 @@ class Community(models.Model):
         help_text="Past this, comments are held instead and admins are told.",
     )
 
-    # None stands for the base model that ships with Flagdesk.
+    reviews_unchecked = models.BooleanField(
+        "review every comment that is in a language which the model cannot read", default=False
+    )
+
+    class Base(models.TextChoices):
+        ENGLISH = "english"
+        MULTILINGUAL = "multilingual", "Multilingual: 50 languages, slower and less exact"
+
+    base = models.CharField("base model", max_length=12, choices=Base, default=Base.ENGLISH)
+    # None stands for the base model.
     live_model = models.ForeignKey("ModelVersion", models.PROTECT, null=True, related_name="+")
     retrains_itself = models.BooleanField(default=True)
 

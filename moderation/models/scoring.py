@@ -32,6 +32,9 @@ class Score(models.Model):
     stages = models.JSONField()
     # [start, end) in code points, of the words that drove the score.
     highlights = models.JSONField()
+    # Empty where it cannot be told. Not `checked` if the model cannot read it.
+    language = models.CharField(max_length=3, blank=True)
+    checked = models.BooleanField(default=True)
     created_at = models.DateTimeField()
 
 

@@ -10,13 +10,20 @@ from moderation.models.case import NOTE_LENGTH
 class NewCommunityForm(forms.ModelForm):
     class Meta:
         model = Community
-        fields = ["name", "slug"]
+        fields = ["name", "slug", "base"]
 
 
 class PolicyForm(forms.ModelForm):
     class Meta:
         model = Community
-        fields = ["name", "review_threshold", "hold_threshold", "remove_threshold", "removal_cap"]
+        fields = [
+            "name",
+            "review_threshold",
+            "hold_threshold",
+            "remove_threshold",
+            "removal_cap",
+            "reviews_unchecked",
+        ]
 
     def clean(self) -> None:
         super().clean()

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from ml.duplicates import Words, wording
 from ml.highlights import highlights
 from ml.phrases import Phrases
-from ml.scores import Result, Span
+from ml.scores import Context, Result, Span
 from moderation.models import Comment, Community, Report, ScoringJob, Status
+from moderation.queries.context import contexts
 from moderation.queries.lines import earlier_lines
 from moderation.queries.models import LiveModel
 
@@ -33,8 +34,15 @@ def assess(community: Community, model: LiveModel, jobs: Sequence[ScoringJob]) -
     texts = {job.pk: job.revision.text for job in jobs}
     reports = Report.objects.filter(comment__in=[job.revision.comment_id for job in jobs])
     reported = texts.keys() & reports.values_list("comment__current", flat=True)
-    results = _score(model, {id: texts[id] for id in texts.keys() - reported})
-    results |= _score(model, {id: texts[id] for id in reported}, thorough=True)
+    around = contexts(community, list(texts)) if model.cascade.reads_context else {}
+
+    def score(some: dict[int, str], *, thorough: bool = False) -> dict[int, Result]:
+        known = [around.get(id, Context()) for id in some]
+        found = model.cascade.score(list(some.values()), known, thorough=thorough)
+        return dict(zip(some, found, strict=True))
+
+    results = score({id: texts[id] for id in texts.keys() - reported})
+    results |= score({id: texts[id] for id in reported}, thorough=True)
 
     new = [job.revision for job in jobs if job.revision.comment.status == Status.PENDING]
     lines = earlier_lines(community, new)
@@ -42,7 +50,7 @@ def assess(community: Community, model: LiveModel, jobs: Sequence[ScoringJob]) -
         id: " ".join([*(line.revision.text for line in earlier), texts[id]])
         for id, earlier in lines.items()
     }
-    together = _score(model, messages)
+    together = score(messages)
 
     watch_list = list(community.watch_list.all())
     watched = _matching(texts, [entry.phrase for entry in watch_list])
@@ -65,11 +73,6 @@ def assess(community: Community, model: LiveModel, jobs: Sequence[ScoringJob]) -
         )
         for job in jobs
     ]
-
-
-def _score(model: LiveModel, texts: dict[int, str], *, thorough: bool = False) -> dict[int, Result]:
-    results = model.cascade.score(list(texts.values()), thorough=thorough)
-    return dict(zip(texts, results, strict=True))
 
 
 def _matching(texts: dict[int, str], phrases: list[str]) -> set[int]:

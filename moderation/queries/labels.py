@@ -17,6 +17,7 @@ class Labelled(NamedTuple):
     source: str
     side: str
     chance: float | None
+    revision: int
 
     @property
     def weight(self) -> float:
@@ -30,7 +31,7 @@ def training_labels(community: Community) -> list[Labelled]:
     A label given here outranks an imported one, and a later one an earlier. Whichever counts, a
     text that was once drawn at random keeps that chance.
     """
-    fields = ("id", "revision__text", "value", "source", "side", "chance")
+    fields = ("id", "revision__text", "value", "source", "side", "chance", "revision")
     labels = map(Labelled._make, standing_labels(community).values_list(*fields).iterator())
     found: dict[str, Labelled] = {}
     for label in sorted(labels, key=lambda label: (label.source != Label.Source.IMPORT, label.id)):

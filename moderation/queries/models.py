@@ -1,8 +1,7 @@
 """Which model a community scores with."""
 
-import json
 from dataclasses import dataclass
-from functools import lru_cache
+from pathlib import PurePath
 
 from django.core.files.storage import default_storage
 
@@ -10,6 +9,9 @@ from ml.cascade import Cascade
 from ml.files import Manifest, base_model, unpack
 from moderation.models import Community, ModelVersion
 from moderation.models.scoring import BASE_MODEL
+
+# One version for each community, as some recipes' take hundreds of megabytes.
+_live: dict[int, tuple[Manifest, Cascade]] = {}
 
 
 @dataclass(frozen=True)
@@ -20,13 +22,21 @@ class LiveModel:
 
 def live_model(community: Community) -> LiveModel:
     """Asked for each batch, so that a promotion needs no restart. Never waits for BERT."""
-    cascade = cascade_of(community.live_model)
+    cascade = cascade_of(community, community.live_model)
     cascade.bert.prepare_in_background()
     return LiveModel(version_name(community.live_model), cascade)
 
 
-def cascade_of(version: ModelVersion | None) -> Cascade:
-    return _load(json.dumps(version.manifest)) if version else base_model()
+def cascade_of(community: Community, version: ModelVersion | None) -> Cascade:
+    """None stands for the community's base model."""
+    if not version:
+        return base_model(community.base)
+    if (known := _live.get(community.pk)) and known[0] == version.manifest:
+        return known[1]
+    cascade = unpack(version.manifest, lambda file: _read(stored_name(version.manifest, file)))
+    if version.pk == community.live_model_id:
+        _live[community.pk] = version.manifest, cascade
+    return cascade
 
 
 def version_name(version: ModelVersion | None) -> str:
@@ -34,16 +44,10 @@ def version_name(version: ModelVersion | None) -> str:
 
 
 def stored_name(manifest: Manifest, file: str) -> str:
-    return f"models/{manifest['files'][file]}.safetensors"
+    return f"models/{manifest['files'][file]}{PurePath(file).suffix}"
 
 
-@lru_cache(maxsize=64)
-def _load(manifest_json: str) -> Cascade:
-    manifest = json.loads(manifest_json)
-
-    def read(file: str) -> bytes:
-        with default_storage.open(stored_name(manifest, file)) as stored:
-            content: bytes = stored.read()
-        return content
-
-    return unpack(manifest, read)
+def _read(name: str) -> bytes:
+    with default_storage.open(name) as stored:
+        content: bytes = stored.read()
+    return content

@@ -36,6 +36,16 @@ class Figures:
         return self._share("flag removed", "flag kept")
 
     @property
+    def unchecked(self) -> Counter[str]:
+        """How many comments came in each language that the model could not read."""
+        names = (name for name in self.counts if name.startswith("unchecked "))
+        return Counter({name.removeprefix("unchecked "): self.counts[name] for name in names})
+
+    @property
+    def share_unchecked(self) -> float:
+        return self.unchecked.total() / (self.unchecked.total() + self.counts["checked"] or 1)
+
+    @property
     def median_wait(self) -> float | None:
         """In seconds, to within a tenth."""
         bands = sorted(

@@ -1,22 +1,65 @@
 from argparse import ArgumentParser
+from collections import Counter, defaultdict
+from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
+from tqdm import tqdm
 
-from annotate.actions.runs import RECIPES, train_here
-from moderation.management.base import FlagdeskCommand, find_community
+from annotate.actions.runs import train_here
+from ml.files import BASES, ENGLISH, base_model, pack, write_folder
+from ml.scores import VERDICTS
+from ml.tables import Row, parse_label
+from ml.training import recipes
+from ml.training.chain import PRESETS, read_configuration
+from ml.training.dataset import CannotTrain, Dataset, Sample
+from moderation.management.base import find_community
+from moderation.management.files import FileCommand, context_of, text_of
+
+_MOST_CLASSES = 50
 
 
-class Command(FlagdeskCommand):
-    help = "Retrain a community's model from its labels. It goes live only if it is better."
+class Command(FileCommand):
+    help = (
+        "Retrain a community's model from its labels; it goes live only if it is better. "
+        "Or train on a file, and write the model to a folder."
+    )
+    file_argument = "--data"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--community", required=True, metavar="SLUG")
-        parser.add_argument("--recipe", choices=RECIPES, default=RECIPES[0])
+        add = parser.add_argument
+        add("--community", metavar="SLUG")
+        add("--recipe", choices=recipes.RECIPES, default=recipes.DEFAULT)
+        add("--encoder", metavar="NAME", help="for the bert recipes: a hub model or a folder")
+        add("--frozen", action="store_true", help="train the head alone")
+        add("--passes", type=int, choices=range(1, 101), metavar="1..100")
+        add("--tokens", type=int, choices=range(32, 513), metavar="32..512", help="in a window")
+        add("--tiers", metavar="FILE", help=f"for tiered: TOML, or one of {', '.join(PRESETS)}")
+        super().add_arguments(parser)
+        add("--out", type=Path, metavar="DIR", help="where the model from --data goes")
+        add("--base", choices=BASES, default=ENGLISH, help="gives its categories")
+        add("--label-column", default="label", type=str.lower, metavar="C")
+        add("--class-column", type=str.lower, metavar="C", help="learn these named classes")
+        add("--flag", action="append", metavar="CLASS", help="a class that counts as abuse")
 
-    def handle(self, community: str, recipe: str, **options: Any) -> None:
-        found = find_community(community)
-        run = train_here(found, recipe, self.progress)
+    def handle(self, community: str | None, recipe: str, **options: Any) -> None:
+        if bool(community) == bool(options["data"]) or bool(community) == bool(options["out"]):
+            raise CommandError("Give either --community, or --data and --out.")
+        chosen = {f.name: options[f.name] for f in fields(recipes.Options) if options[f.name]}
+        try:
+            recipes.check_options(recipe, chosen)
+            if "tiers" in chosen:
+                chosen["tiers"] = read_configuration(chosen["tiers"])
+            if community:
+                self._retrain(community, recipe, chosen)
+            else:
+                self._train_on_file(recipe, chosen, options)
+        except CannotTrain as error:
+            raise CommandError(error) from None
+
+    def _retrain(self, slug: str, recipe: str, chosen: dict[str, Any]) -> None:
+        run = train_here(find_community(slug), recipe, self.progress, chosen)
         if run.state in (run.State.FAILED, run.State.CANCELLED):
             raise CommandError(run.message or "An admin cancelled the run.")
         if not run.version:
@@ -24,3 +67,53 @@ class Command(FlagdeskCommand):
         else:
             outcome = "went live" if run.state == run.State.PROMOTED else "did not go live"
             self.stdout.write(f"{run.version.name} {outcome}. {run.message}")
+
+    def _train_on_file(self, recipe: str, chosen: dict[str, Any], options: dict[str, Any]) -> None:
+        out, data = options["out"], self._dataset(options)
+        _check_folder(out)
+        self.progress(f"Learning from {len(data.samples):,} rows; flags {', '.join(data.flagged)}.")
+        with tqdm(total=1, bar_format="{l_bar}{bar} {elapsed}<{remaining}", mininterval=5) as bar:
+            base, told = base_model(options["base"]), recipes.Options(**chosen)
+            job = recipes.Job(base, data, told, lambda share: bar.update(share - bar.n))
+            cascade = recipes.train(recipe, job).cascade
+            job.report(1)
+        write_folder(out, *pack(cascade, recipe=recipe, options=chosen, **data.about()))
+        self.stdout.write(f"Wrote the model to {out}.")
+
+    def _dataset(self, options: dict[str, Any]) -> Dataset:
+        named = options["class_column"]
+        labels: dict[str, list[bool]] = defaultdict(list)
+
+        def parse(row: Row) -> Sample:
+            label = None if options["flag"] and named else parse_label(row.get(label_column))
+            if named:
+                answer = "" if row.get(named) is None else str(row[named]).strip()
+            else:
+                answer = "" if label is None else VERDICTS[label]
+            if not answer:
+                raise ValueError(f"it has no {'class' if named else 'label'}")
+            labels[answer] += [] if label is None else [label]
+            return Sample(text_of(row), answer, context_of(row))
+
+        label_column = options["label_column"]
+        samples = list(self.read(options, parse, named or label_column))
+        if not 2 <= len(labels) <= _MOST_CLASSES:
+            raise CannotTrain(f"It takes 2 to {_MOST_CLASSES} classes; the file has {len(labels)}.")
+        if not named:
+            return Dataset(samples)
+        removed = [name for name, given in labels.items() if sum(given) > len(given) / 2]
+        rarest = Counter(sample.answer for sample in samples).most_common()[-1][0]
+        flagged = options["flag"] or removed or [rarest]
+        if not set(flagged) < labels.keys():
+            raise CannotTrain(f"Use --flag for some, not all, of: {', '.join(sorted(labels))}.")
+        return Dataset(samples, tuple(sorted(labels)), tuple(sorted(set(flagged))))
+
+
+def _check_folder(out: Path) -> None:
+    """Before the training, so that none is wasted."""
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise CommandError(f"Cannot make {out}: {error.strerror}") from None
+    if any(out.iterdir()) and not (out / "adapter.safetensors").exists():
+        raise CommandError(f"{out} holds other files. Give an empty folder, or an earlier model's.")

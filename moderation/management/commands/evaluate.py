@@ -1,16 +1,17 @@
 import json
 import math
 from argparse import ArgumentParser
-from collections import defaultdict
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+import numpy as np
 from django.core.management import CommandError
 
 from ml.bert import BertUnavailable
 from ml.evaluation import Metrics, measure
+from ml.scores import Context
 from ml.tables import Row, parse_label
-from moderation.management.files import ScoringCommand, text_of
+from moderation.management.files import ScoringCommand, context_of, text_of
 from moderation.text import storable
 
 
@@ -19,6 +20,7 @@ class Labelled(NamedTuple):
     label: bool
     weight: float
     group: str
+    context: Context
 
 
 class Command(ScoringCommand):
@@ -28,6 +30,7 @@ class Command(ScoringCommand):
         super().add_arguments(parser)
         column: dict[str, Any] = {"type": str.lower, "metavar": "C"}
         parser.add_argument("--label-column", default="label", **column)
+        parser.add_argument("--class-column", help="measure each of a model's classes", **column)
         parser.add_argument("--weight-column", help="how many rows each one stands for", **column)
         parser.add_argument("--by", help="also measure for each value of this column", **column)
         parser.add_argument("--json", dest="as_json", action="store_true", help="for programs")
@@ -35,35 +38,53 @@ class Command(ScoringCommand):
     def handle(
         self, label_column: str, weight_column: str | None, by: str | None, **options: Any
     ) -> None:
+        named = options["class_column"]
+
         def parse(row: Row) -> Labelled:
-            if (label := parse_label(row.get(label_column))) is None:
+            if (label := False if named else parse_label(row.get(label_column))) is None:
                 raise ValueError("it has no label")
             weight = float(str(row.get(weight_column))) if weight_column else 1
             if not 0 < weight < math.inf:
                 raise ValueError("its weight must be above 0")
-            return Labelled(text_of(row), label, weight, storable(str(row.get(by or "", ""))))
+            group = storable(str(row.get(named or by or "", ""))).strip()
+            return Labelled(text_of(row), label, weight, group, context_of(row))
 
-        rows = list(self.read(options, parse, label_column, weight_column, by))
+        rows = list(self.read(options, parse, named or label_column, weight_column, by))
         if not rows:
             raise CommandError("The file holds no labelled rows.")
         cascade, threshold = self.model(options)
-        scores = [result.score for result in cascade.score([row.text for row in rows])]
-
-        def measured(chosen: list[int]) -> Metrics:
-            _, labels, weights, _ = zip(*(rows[i] for i in chosen), strict=True)
-            return measure(labels, [scores[i] for i in chosen], threshold, weights)
-
-        members = defaultdict(list)
-        for i, row in enumerate(rows if by else []):
-            members[row.group].append(i)
-        groups = {group: measured(members[group]) for group in sorted(members)}
-        whole = measured(list(range(len(rows))))
+        texts, labels, weights, values, contexts = zip(*rows, strict=True)
+        results = cascade.score(texts, contexts)
+        scores, weight = np.array([result.score for result in results]), np.array(weights)
+        if not named:
+            truth, value = np.array(labels), np.array(values, object)
+            groups = {
+                group: measure(truth[chosen], scores[chosen], threshold, weight[chosen])
+                for group in (sorted(set(values)) if by else [])
+                for chosen in [value == group]
+            }
+        elif cascade.classifier and results[0].classes:
+            truth = np.isin(values, cascade.classifier.settings["flagged"])
+            groups = {
+                name: measure(
+                    [value == name for value in values],
+                    [result.classes[name] for result in results],
+                    threshold,
+                    weight,
+                )
+                for name in results[0].classes
+            }
+        else:
+            raise CommandError("This model has no named classes.")
+        whole = measure(truth, scores, threshold, weight)
+        if unchecked := sum(not result.checked for result in results):
+            self.progress(f"{unchecked:,} row(s) seem to be in a language that it cannot read.")
         if options["as_json"]:
             by_group = {group: asdict(metrics) for group, metrics in groups.items()}
             self.stdout.write(json.dumps({**asdict(whole), "threshold": threshold, "by": by_group}))
         else:
             self.stdout.write(_table([("all", whole), *((repr(g), m) for g, m in groups.items())]))
-            self.stdout.write(f"Precision, recall and accuracy are at a score of {threshold}.")
+            self.stdout.write(f"Precision, recall, F1 and accuracy are at a score of {threshold}.")
 
     def without_bert(self, error: BertUnavailable) -> None:
         raise error

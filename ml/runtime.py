@@ -1,0 +1,44 @@
+"""Run ONNX graphs."""
+
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from ml.scores import Floats
+
+
+def has_gpu() -> bool:
+    return "CUDAExecutionProvider" in onnxruntime.get_available_providers()
+
+
+def session(graph: Path | bytes, *, gpu: bool = False) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # The cascade runs texts side by side, which is faster than threads within one.
+    options.intra_op_num_threads = 1
+    providers = ["CUDAExecutionProvider"] * gpu + ["CPUExecutionProvider"]
+    return onnxruntime.InferenceSession(graph, options, providers)
+
+
+def windowing(tokenizer_json: bytes, tokens: int) -> Tokenizer:
+    """Return a tokenizer that cuts a long text into windows, which overlap a little."""
+    tokenizer = Tokenizer.from_buffer(tokenizer_json)
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(tokens, stride=tokens // 8)
+    return tokenizer
+
+
+class TextNetwork:
+    """A graph that takes token ids, with its tokenizer."""
+
+    def __init__(self, graph: Path | bytes, tokenizer: bytes, tokens: int, gpu: bool = False):
+        self._session = session(graph, gpu=gpu)
+        self._tokenizer = windowing(tokenizer, tokens)
+
+    def read(self, text: str) -> Floats:
+        """Return a row of outputs for each window of the text."""
+        first = self._tokenizer.encode(text)
+        windows = [first, *first.overflowing]
+        # One at a time: no padding is computed, and int8 scales never depend on a neighbour.
+        return np.vstack([np.hstack(self._session.run(None, {"ids": [w.ids]})) for w in windows])

@@ -1,0 +1,57 @@
+"""Train the multilingual base model: python -m ml.training.multilingual DATA_FOLDER
+
+It learns from English alone. The encoder, which puts translations close together, does the rest.
+"""
+
+import random
+from argparse import ArgumentParser
+from dataclasses import replace
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from ml.bert import Bert
+from ml.encoders import Encoder
+from ml.files import BASES, base_model, pack, write_folder
+from ml.training import corpus, lessons
+from ml.training.bert import fit_adapter
+from ml.training.calibration import calibrated
+
+ENCODER = Encoder(
+    name="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    sha256="eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    layers=12,
+    rank=8,
+)
+# As the encoder's model card lists them.
+_LANGUAGES = """
+    ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms
+    my nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh
+"""
+_EXAMPLES = 40_000
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the sets that docs/model-card.md lists")
+    parser.add_argument("--out", type=Path, default=BASES["multilingual"])
+    options = parser.parse_args()
+
+    rng, tiers = random.Random(0), base_model().tiers
+    cache = user_cache_path("flagdesk", ensure_exists=True)
+    sample = corpus.load_some(options.data, cache, rng, _EXAMPLES)
+    examples, held_out = (lessons.as_passages(part, rng) for part in lessons.hold_out(sample))
+    one_pass = lessons.augmented(examples, corpus.dev_texts(options.data), rng)
+    one_pass = lessons.without_the_easiest(one_pass, tiers, rng)
+    bert = Bert(ENCODER, fit_adapter([one_pass], ENCODER, rng))
+    bert.prepare()
+
+    cascade = calibrated(tiers, bert, held_out, bert_alone=True)
+    cascade = replace(cascade, languages=tuple(_LANGUAGES.split()))
+    manifest, files = pack(cascade, recipe="base", examples=len(examples))
+    del files["tiers.safetensors"]
+    write_folder(options.out, manifest, files)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+"""The ways to train. Each is the module of its name, and is imported only when it runs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from ml.cascade import Cascade
+from ml.classifiers.classifier import Classifier
+from ml.scores import Floats
+from ml.training.dataset import TEXTS_FOR_A_LANGUAGE, CannotTrain, Dataset
+
+DEFAULT = "default"
+RECIPES = {
+    DEFAULT: "Adapt the base model. It takes seconds, and needs the fewest labels",
+    "tiered": "A chain of scikit-learn classifiers on stemmed words",
+    "bert": "Fine-tune an encoder",
+    "bert-cnn": "An encoder with a convolution",
+    "bert-2cnn": "An encoder with two convolutions",
+    "bert-lstm-cnn": "An encoder with an LSTM, then a convolution",
+    "bert-cnn-lstm": "An encoder with a convolution, then an LSTM",
+    "scratch": "A transformer and its tokenizer, trained from nothing",
+}
+ENCODERS = (
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+)
+
+
+@dataclass(frozen=True)
+class Options:
+    encoder: str = ENCODERS[0]
+    frozen: bool = False
+    # None leaves it to the recipe.
+    passes: int | None = None
+    tokens: int = 64
+    # The tiered recipe's configuration.
+    tiers: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    base: Cascade
+    data: Dataset
+    options: Options = field(default_factory=Options)
+    # Told the share that is done. It may raise, to stop the run.
+    report: Callable[[float], object] = float
+
+
+@dataclass(frozen=True)
+class Trained:
+    cascade: Cascade
+    # Each sample's score from a model that had not seen it, if the recipe has such scores.
+    unseen: Floats
+
+
+def options_of(recipe: str) -> set[str]:
+    if recipe.startswith("bert"):
+        return {"encoder", "frozen", "passes", "tokens"}
+    return {"scratch": {"passes", "tokens"}, "tiered": {"tiers"}}.get(recipe, set())
+
+
+def check_options(recipe: str, options: dict[str, Any]) -> None:
+    if unused := sorted(options.keys() - options_of(recipe)):
+        raise CannotTrain(f"The {recipe} recipe has no use for --{unused[0]}.")
+
+
+def train(recipe: str, job: Job) -> Trained:
+    made = import_module(f"{__name__}.{recipe.replace('-', '_')}").train(job)
+    counts = job.data.languages()
+    languages = [name for name, count in counts.items() if count >= TEXTS_FOR_A_LANGUAGE]
+    if isinstance(made, Classifier):
+        made.settings["keeps_threats"] = job.data.gated
+        made = Trained(replace(job.base, classifier=made), np.empty(0))
+        languages += [name for name, _ in counts.most_common(1)] or ["en"]
+    else:
+        languages += job.base.languages
+    return Trained(replace(made.cascade, languages=tuple(sorted({*languages}))), made.unseen)

@@ -1,0 +1,18 @@
+"""An encoder, a convolution, and an LSTM over the convolution's outputs."""
+
+from torch import nn
+
+from ml.classifiers.neural import Neural
+from ml.training.layers import KERNELS, Lstm, Strongest, convolution
+from ml.training.neural import fine_tune
+from ml.training.recipes import Job
+
+
+def head(width: int, classes: int) -> nn.Module:
+    return nn.Sequential(
+        convolution(width), Lstm(KERNELS), Strongest(), nn.Linear(KERNELS, classes)
+    )
+
+
+def train(job: Job) -> Neural:
+    return fine_tune(job, head)

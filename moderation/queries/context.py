@@ -1,0 +1,54 @@
+"""What was known around a revision when it arrived."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from ml.scores import Context
+from moderation.models import Community, Revision
+from moderation.queries.labels import MAY_TRAIN
+
+_AT_ONCE = 2000
+
+
+def contexts(community: Community, revision_ids: Sequence[int]) -> dict[int, Context]:
+    found = {}
+    for start in range(0, len(revision_ids), _AT_ONCE):
+        revisions = Revision.objects.filter(pk__in=revision_ids[start : start + _AT_ONCE])
+        found |= _contexts(community, list(revisions.select_related("comment").defer("text")))
+    return found
+
+
+def number(value: Any) -> float | None:
+    try:
+        return float(value) if math.isfinite(float(value)) else None
+    except (OverflowError, TypeError, ValueError):
+        return None
+
+
+def _contexts(community: Community, revisions: list[Revision]) -> dict[int, Context]:
+    parents = Revision.objects.filter(
+        comment__community=community,
+        comment__external_id__in={revision.comment.parent for revision in revisions},
+        number__isnull=False,
+        origin__in=MAY_TRAIN,
+    )
+    latest_first = defaultdict(list)
+    for parent in parents.select_related("comment").order_by("-number"):
+        latest_first[parent.comment.external_id].append(parent)
+
+    def context(revision: Revision) -> Context:
+        comment, metadata = revision.comment, revision.metadata or {}
+        earlier = (p for p in latest_first[comment.parent] if p.received_at <= revision.received_at)
+        above = next(earlier, None)
+        return Context(
+            parent=above.text if above else "",
+            votes=number(metadata.get("votes")),
+            depth=number(metadata.get("depth")),
+            seconds_since_parent=(
+                (comment.created_at - above.comment.created_at).total_seconds() if above else None
+            ),
+        )
+
+    return {revision.pk: context(revision) for revision in revisions}
