@@ -10,7 +10,7 @@ RUN useradd --create-home --uid 1000 flagdesk \
 
 # Dependencies first, so that a change of code does not install them again.
 COPY requirements.txt /tmp/
-RUN pip install --requirement /tmp/requirements.txt
+RUN pip install --requirement /tmp/requirements.txt 'discord.py>=2.7,<3'
 RUN --mount=target=/source,rw pip install --no-deps /source
 
 USER flagdesk

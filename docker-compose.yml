@@ -37,6 +37,16 @@ services:
     <<: *flagdesk
     command: serve --only scoring
 
+  delivery:
+    <<: *flagdesk
+    command: serve --only delivery
+
+  # docker compose --profile discord up
+  discord:
+    <<: *flagdesk
+    command: discord
+    profiles: [discord]
+
   training:
     <<: *flagdesk
     command: serve --only training

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from itertools import chain
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, TextField, Value, When
 
 from annotate.models import LabellingJob
 from annotate.queries.items import given_answers
 from moderation.models import Community
-from moderation.queries.labels import standing_labels
+from moderation.queries.labels import MAY_TRAIN, standing_labels
 from moderation.text import for_spreadsheet
 
 FORMATS = {"csv": "text/csv", "jsonl": "application/jsonl"}
@@ -45,8 +45,18 @@ def labels(community: Community) -> Export:
 def history(community: Community) -> Export:
     about = {"verdict": "verdict", "rule": "rule__title", "by": "by__username", "at": "created_at"}
     return Export(
-        community.decisions.all(),
-        _text("revision") | about | {"with_wave": "with_wave", "undone_at": "undone_at"},
+        # With its verdicts this is a training set too, so it has no text that may not train.
+        community.decisions.annotate(
+            text=Case(
+                When(revision__origin__in=MAY_TRAIN, then="revision__text"),
+                default=Value(""),
+                output_field=TextField(),
+            )
+        ),
+        _text("revision")
+        | {"text": "text"}
+        | about
+        | {"with_wave": "with_wave", "undone_at": "undone_at"},
     )
 
 

@@ -27,6 +27,8 @@ OFFLINE = {
     "LABEL_STUDIO_ENABLE_LEGACY_API_TOKEN": "true",
     "LATEST_VERSION_CHECK": "false",
     "SENTRY_DSN": "",
+    # It has a package named ml too.
+    "PYTHONPATH": "",
 }
 
 

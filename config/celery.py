@@ -13,8 +13,9 @@ app.autodiscover_tasks()
 # Each task's queue, and the seconds between the sweeps that make up for a lost message.
 TASKS = {
     "moderation.tasks.score_waiting": ("scoring", 5),
+    "moderation.tasks.deliver": ("delivery", 3),
     "moderation.tasks.send_alerts": ("chores", 30),
-    "moderation.tasks.forget_old_fingerprints": ("chores", 600),
+    "moderation.tasks.tidy": ("chores", 600),
     "annotate.tasks.draw_spot_checks": ("chores", 30),
     "annotate.tasks.choose_items": ("training", 15),
     "annotate.tasks.schedule_training": ("chores", 60),

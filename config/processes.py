@@ -6,8 +6,10 @@ import sys
 import threading
 from collections.abc import Callable
 
-ROLES = ("web", "scoring", "training", "chores", "beat")
+ROLES = ("web", "scoring", "delivery", "training", "chores", "beat")
 _GRACE_SECONDS = 5
+# These use every core, and must give way to whoever waits for an answer.
+_HEAVY = {"scoring": 10, "training": 19}
 
 
 def command(role: str, *, address: str) -> list[str]:
@@ -22,7 +24,8 @@ def command(role: str, *, address: str) -> list[str]:
         # One task at a time: scoring already uses every core.
         line = f"{celery} worker --pool solo --without-gossip --without-mingle --without-heartbeat"
         rest = ["--queues", role, "--hostname", f"{role}@%h"]
-    return [sys.executable, "-P", "-m", *line.split(), *rest]
+    politely = ["nice", "-n", str(_HEAVY[role])] if role in _HEAVY else []
+    return [*politely, sys.executable, "-P", "-m", *line.split(), *rest]
 
 
 def supervise(commands: dict[str, list[str]], each_second: Callable[[], None]) -> None:

@@ -8,6 +8,7 @@ import environ
 from csp.constants import NONE, SELF
 
 from config.data_folder import last_address, open_data_folder, secret_key
+from config.logs import without_paths
 
 env = environ.Env()
 BASE_DIR = Path(__file__).resolve().parent.parent
@@ -19,8 +20,9 @@ SITE_URL = (env.str("FLAGDESK_URL", "") or last_address(DATA_DIR)).rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(SITE_URL).hostname]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
-# "host:port" pairs that alerts may reach although they are on a private network.
+# "host:port" pairs that Flagdesk may call although they are on a private network.
 PRIVATE_HOSTS = env.list("FLAGDESK_PRIVATE_HOSTS", default=[])
+REQUESTS_A_MINUTE = env.int("FLAGDESK_REQUESTS_A_MINUTE", 30_000)
 # Hub models or folders that admins may fine-tune, beside the built-in ones.
 ENCODERS = env.list("FLAGDESK_ENCODERS", default=[])
 
@@ -37,6 +39,7 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     "rest_framework",
 ]
 MIDDLEWARE = [
@@ -140,6 +143,8 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object]
@@ -167,7 +172,13 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": "plain",
+            "filters": [without_paths],
+        }
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "ml": {"level": "INFO"},

@@ -4,3 +4,16 @@ from django.core.wsgi import get_wsgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 application = get_wsgi_application()
+
+
+def _warm_up() -> None:
+    """Or the first caller would wait for the model to load, and Coral would give up."""
+    from django.urls import resolve
+
+    from ml.files import base_model
+
+    resolve("/healthz")
+    base_model().score(["hello"])
+
+
+_warm_up()

@@ -10,7 +10,7 @@ _NOT_PROSE = regex.compile(r"https?://\S+|[@#]\w+|[^\p{L}\p{M}'’]+")
 _LATIN = regex.compile(r"\p{Latin}")
 _MIXED_SCRIPTS = regex.compile(r"\p{Latin}[\p{Cyrillic}\p{Greek}]")
 # Below this many characters a guess from Latin letters is often wrong.
-_ENOUGH_TO_GUESS = 40
+ENOUGH_TO_GUESS = 40
 _UNKNOWN = ("un", "xx", "zzb", "zze", "zzh", "zzp")
 # CLD2's own codes, where they are not ISO 639's. What it takes for Scots is English slang.
 _CODES = {"iw": "he", "jw": "jv", "sco": "en"}
@@ -22,7 +22,7 @@ def detect(text: str) -> str | None:
     """Return an ISO 639 code, or None if the text does not say enough to tell."""
     # Cleaning drops the accents that tell languages apart, so it is kept for disguises.
     prose = _NOT_PROSE.sub(" ", clean(text) if _MIXED_SCRIPTS.search(text) else text)
-    guess = len(prose) >= _ENOUGH_TO_GUESS or not _LATIN.search(prose)
+    guess = len(prose) >= ENOUGH_TO_GUESS or not _LATIN.search(prose)
     reliable, _, found = pycld2.detect(prose, isPlainText=True, bestEffort=guess)
     code: str = found[0][1].partition("-")[0]
     return _CODES.get(code, code) if reliable and code not in _UNKNOWN else None

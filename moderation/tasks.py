@@ -3,7 +3,8 @@ from typing import Any
 from celery import shared_task, signals
 from celery.worker import state
 
-from moderation.actions import alerts, scoring, waves
+from moderation.actions import alerts, connections, scoring, waves
+from moderation.connectors.worker import start_deliveries
 from moderation.wake import wake
 
 
@@ -19,8 +20,14 @@ def send_alerts() -> None:
 
 
 @shared_task
-def forget_old_fingerprints() -> None:
+def deliver() -> None:
+    start_deliveries()
+
+
+@shared_task
+def tidy() -> None:
     waves.forget_old_fingerprints()
+    connections.forget_old_deliveries()
 
 
 @signals.worker_ready.connect

@@ -12,6 +12,7 @@ from ml.files import base_model
 from moderation.actions.communities import create_community
 from moderation.actions.members import add_member
 from moderation.models import ApiKey
+from tests.endpoint import Endpoint
 from tests.helpers import Forum, signed_in
 
 settings.register_profile(
@@ -86,6 +87,12 @@ def as_ada(ada):
 @pytest.fixture
 def as_ana(ana):
     return signed_in(ana)
+
+
+@pytest.fixture
+def endpoint():
+    with Endpoint() as endpoint:
+        yield endpoint
 
 
 @pytest.fixture(scope="session")

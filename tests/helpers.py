@@ -13,17 +13,20 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from moderation.actions.decide import decide
+from moderation.actions.deliver import work_on
 from moderation.actions.labels import import_labels
 from moderation.actions.receive import Incoming, receive
 from moderation.actions.report import file_report
 from moderation.actions.scoring import score_a_round
-from moderation.models import Community, PersonalToken, Verdict
+from moderation.connectors.worker import CONNECTORS
+from moderation.models import Community, Connection, PersonalToken, Verdict
 from moderation.queries.labels import training_labels
 from moderation.queries.queue import open_cases
 
 FINE = "Thanks for the route description, the section about the ridge was very helpful on Sunday."
 RUDE = "You are a stupid idiot and everyone here hates you."
 THREAT = "I will find you and I will kill you."
+SPANISH = "Muchas gracias por la descripción de la ruta, me ayudó mucho el domingo."
 SPOILER = "Spoiler: in the last chapter it turns out that the butler did it."
 MARKUP = "<script>document.title='hacked'</script><img src=x onerror=alert(1)>{{ 7 }}'\""
 
@@ -151,3 +154,9 @@ def spoiler_labels(count, seed=0):
     return dict.fromkeys(chatter(count - len(spoilers), seed=seed + 1), False) | dict.fromkeys(
         spoilers, True
     )
+
+
+def deliver():
+    """Do the delivery worker's work, in this thread."""
+    for id, kind in Connection.objects.filter(kind__in=CONNECTORS).values_list("pk", "kind"):
+        work_on(id, CONNECTORS[kind])

@@ -1,16 +1,15 @@
 """Tell a community's admins, by e-mail or chat, that cases cannot wait."""
 
 from datetime import datetime, timedelta
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.mail import send_mail
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
-from requests_hardened import Config, Manager
 
 from moderation.models import Community, Notice
+from moderation.outbound import session_for
 from moderation.queries.queue import open_cases
 
 # At most one alert in this time, so that a wave sends one.
@@ -68,15 +67,8 @@ def _news(community: Community, now: datetime) -> str:
 
 
 def _post(url: str, text: str) -> None:
-    config = Config(
-        ip_filter_enable=urlsplit(url).netloc not in settings.PRIVATE_HOSTS,
-        ip_filter_allow_loopback_ips=False,
-        never_redirect=True,
-        default_timeout=(5, 10),
-    )
-    with Manager(config).get_session() as session:
-        session.trust_env = False
-        # Slack and Mattermost read "text", Discord "content".
-        with session.post(url, json={"text": text, "content": text}, stream=True) as response:
-            if response.status_code >= 300:
-                raise ConnectionError(response.status_code)
+    # Slack and Mattermost read "text", Discord "content".
+    body = {"text": text, "content": text}
+    with session_for(url) as session, session.post(url, json=body, stream=True) as response:
+        if response.status_code >= 300:
+            raise ConnectionError(response.status_code)

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from moderation.actions.locks import writing
 from moderation.models import Case, Comment, Community, Decision, Event, Label, Outbox, Score, Tally
+from moderation.wake import wake
 
 # Rows to a transaction in bulk work. With more, a moderator would feel the wait.
 CHUNK = 200
@@ -88,7 +89,11 @@ class Change:
         for number, event in enumerate(self._events, last + 1):
             event.number = number
         Event.objects.bulk_create(self._events)
-        Outbox.objects.bulk_create(Outbox(event_id=e.pk) for e in self._events if e.status)
+        # A Keep may change no status, but a connector must still dismiss the platform's flags.
+        if news := [Outbox(event_id=e.pk) for e in self._events if e.status or e.decision]:
+            Outbox.objects.bulk_create(news)
+            if self.community.connections.exists():
+                wake("moderation.tasks.deliver")
 
     def _write_tallies(self) -> None:
         # The ORM's upsert can set a count but not add to one.

@@ -10,6 +10,7 @@ from moderation.actions.locks import writing
 from moderation.errors import Refused
 from moderation.models import Community, Event, Member, Reason, Rule, User
 
+OFFERED_REMOVAL = 0.8
 _FIRST_REASONS = {
     "abuse": "Abuse or harassment",
     "hate": "Hate against a group",
@@ -45,6 +46,13 @@ def change_settings(member: Member, **values: Any) -> None:
         Community.objects.filter(pk=member.community_id).update(**values)
         details = {name: "changed" if isinstance(v, str) else v for name, v in values.items()}
         change.log(Event.Kind.POLICY_CHANGED, by=member.user, details=details)
+
+
+def offer_automatic_removal(member: Member) -> None:
+    """Unless the policy is already set to remove. Its thresholds stay in order."""
+    if (community := member.community).remove_threshold is None:
+        lower = (community.review_threshold, community.hold_threshold or 0)
+        change_settings(member, remove_threshold=max(OFFERED_REMOVAL, *lower))
 
 
 def add_rule(community: Community, title: str, text: str = "") -> Rule:

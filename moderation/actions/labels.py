@@ -9,7 +9,11 @@ from moderation.actions.receive import Incoming, receive, revision_with_text
 from moderation.models import Community, Label, Origin
 
 
-def import_labels(community: Community, rows: Sequence[tuple[Incoming, bool | None]]) -> None:
+def import_labels(
+    community: Community,
+    rows: Sequence[tuple[Incoming, bool | None]],
+    source: Label.Source = Label.Source.IMPORT,
+) -> None:
     """Store each comment as history, with its label if it has one."""
     receive(community, [sent for sent, _ in rows], Origin.HISTORY)
     labelled = [(sent, value) for sent, value in rows if value is not None]
@@ -23,7 +27,7 @@ def import_labels(community: Community, rows: Sequence[tuple[Incoming, bool | No
                 for sent, value in chunk
                 if sent.id in comments
             }
-            earlier = Label.objects.filter(revision__in=values, source=Label.Source.IMPORT)
+            earlier = Label.objects.filter(revision__in=values, source=source)
             imported = dict(earlier.order_by("id").values_list("revision", "value"))
             for revision_id, value in values.items():
                 if imported.get(revision_id) != value:
@@ -32,7 +36,7 @@ def import_labels(community: Community, rows: Sequence[tuple[Incoming, bool | No
                             community=community,
                             revision_id=revision_id,
                             value=value,
-                            source=Label.Source.IMPORT,
+                            source=source,
                         )
                     )
 

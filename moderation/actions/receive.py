@@ -75,7 +75,7 @@ def _store(change: Change, groups: list[list[Incoming]], origin: Origin) -> list
     comments |= {comment.external_id: comment for comment in new}
 
     # Reports and history quote a text; only the platform's own stream may replace one.
-    if origin in (Origin.API, Origin.FILE):
+    if origin in (Origin.API, Origin.FILE, Origin.DISCORD):
         for group in groups:
             fresh += _apply_edits(change, comments[group[0].id], group, origin)
 

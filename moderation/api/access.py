@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed, NotFound
@@ -9,6 +10,7 @@ from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from moderation.api.throttle import PerKey
 from moderation.models import ApiKey, Community, Member, PersonalToken
 from moderation.models.credential import Credential, digest
 
@@ -21,7 +23,8 @@ class Bearer(TokenAuthentication):
         if key.startswith(PersonalToken.PREFIX):
             found = PersonalToken.objects.filter(digest=digest(key)).first()
         else:
-            found = ApiKey.objects.select_related("community").filter(digest=digest(key)).first()
+            keys = ApiKey.objects.select_related("community").exclude(expires_at__lt=timezone.now())
+            found = keys.filter(digest=digest(key)).first()
         if not found:
             raise AuthenticationFailed("This key or token is not valid.")
         return None, found
@@ -53,6 +56,7 @@ class HasToken(BasePermission):
 class PlatformView(APIView):
     authentication_classes = [Bearer]
     permission_classes = [HasKey]
+    throttle_classes = [PerKey]
     is_scoring = False
 
     @property
@@ -64,6 +68,7 @@ class PlatformView(APIView):
 class ModeratorView(APIView):
     authentication_classes = [Bearer]
     permission_classes = [HasToken]
+    throttle_classes = [PerKey]
 
     def membership(self, **community: object) -> Member:
         """Another community's things are not found, rather than forbidden."""

@@ -110,7 +110,11 @@ def comment_answers(comments: Sequence[Comment]) -> list[CommentAnswer]:
     return [_comment_answer(comment, counts.get(comment.pk, 0)) for comment in comments]
 
 
-def event_answer(event: Event) -> EventAnswer:
+def event_answers(events: Sequence[Event]) -> list[EventAnswer]:
+    return [_event_answer(event) for event in events]
+
+
+def _event_answer(event: Event) -> EventAnswer:
     assert event.comment
     assert event.revision
     rule = event.decision.rule if event.decision and event.kind == Event.Kind.DECIDED else None

@@ -18,7 +18,7 @@ from moderation.api.requests import validated
 from moderation.api.schema import documented
 from moderation.errors import Refused
 from moderation.models import Comment
-from moderation.queries.feed import status_changes
+from moderation.queries.feed import feed
 from moderation.queries.models import live_model
 
 _ONE_OR_MANY = CommentAnswer | list[CommentAnswer]
@@ -128,6 +128,6 @@ class Events(PlatformView):
     def get(self, request: Request) -> Response:
         """List changes of status in order. Pass `next` as `after` to go on."""
         after = validated(requests.CursorSerializer(data=request.query_params))["after"]
-        results = [answers.event_answer(event) for event in status_changes(self.community, after)]
+        results = answers.event_answers(list(feed(self.community, after)))
         cursor = results[-1]["number"] if results else after
         return Response(answers.EventsAnswer(results=results, next=cursor))

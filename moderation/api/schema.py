@@ -10,7 +10,7 @@ from moderation.api.answers import BadInputAnswer, ErrorAnswer
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
-_ERRORS = {400: BadInputAnswer, 401: ErrorAnswer, 403: ErrorAnswer, 404: ErrorAnswer}
+_ERRORS = {400: BadInputAnswer} | dict.fromkeys((401, 403, 404, 413, 415, 429), ErrorAnswer)
 
 
 def documented(name: str, answers: dict[int, Any], **more: Any) -> Callable[[Method], Method]:

@@ -1,6 +1,8 @@
+from csp.constants import SELF, UNSAFE_INLINE
+from csp.decorators import csp_update
 from django.urls import path, register_converter
 from django.urls.converters import PathConverter
-from drf_spectacular.views import SpectacularJSONAPIView
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from moderation.api import moderator, platform
 from moderation.text import storable
@@ -17,6 +19,9 @@ class PlatformId(PathConverter):
 
 register_converter(PlatformId, "platform_id")
 
+# Swagger UI has inline styles and pictures, but no inline script.
+_ITS_LOOKS = {"style-src": [SELF, UNSAFE_INLINE], "img-src": [SELF, "data:"]}
+
 urlpatterns = [
     path("comments", platform.Comments.as_view()),
     path("comments/<platform_id:id>", platform.OneComment.as_view()),
@@ -27,4 +32,5 @@ urlpatterns = [
     path("queue/next", moderator.NextCase.as_view()),
     path("cases/<int:id>/decision", moderator.CaseDecision.as_view()),
     path("schema", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("docs", csp_update(_ITS_LOOKS)(SpectacularSwaggerSplitView.as_view()), name="api-docs"),
 ]

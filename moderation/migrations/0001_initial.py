@@ -315,6 +315,7 @@ class Migration(migrations.Migration):
                             ("file", "File"),
                             ("history", "History"),
                             ("report", "Report"),
+                            ("discord", "Discord"),
                         ],
                         max_length=10,
                     ),
@@ -531,6 +532,7 @@ class Migration(migrations.Migration):
                     "scoring_only",
                     models.BooleanField(default=False, verbose_name="can only score text"),
                 ),
+                ("expires_at", models.DateTimeField(null=True)),
                 (
                     "community",
                     models.ForeignKey(
@@ -543,6 +545,55 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Connection",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("webhook", "Webhook"),
+                            ("discourse", "Discourse"),
+                            ("discord", "Discord"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "mode",
+                    models.CharField(
+                        choices=[("trial", "Trial"), ("live", "Live"), ("paused", "Paused")],
+                        max_length=6,
+                    ),
+                ),
+                ("address", models.CharField(max_length=500)),
+                ("username", models.CharField(blank=True, max_length=60)),
+                ("secret", models.CharField(max_length=200)),
+                ("old_secret", models.CharField(blank=True, max_length=200)),
+                ("old_secret_until", models.DateTimeField(null=True)),
+                ("cursor", models.BigIntegerField()),
+                ("progress", models.JSONField(default=dict)),
+                ("polled_at", models.DateTimeField(null=True)),
+                ("leased_until", models.DateTimeField(null=True)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("resting_until", models.DateTimeField(null=True)),
+                ("error", models.CharField(blank=True, max_length=200)),
+                (
+                    "community",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="connections",
+                        to="moderation.community",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Decision",
@@ -642,7 +693,7 @@ class Migration(migrations.Migration):
                 (
                     "event",
                     models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT,
+                        on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
                         related_name="outbox",
                         serialize=False,
@@ -692,6 +743,52 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to="moderation.decision",
             ),
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("subject", models.CharField(max_length=24)),
+                ("task", models.CharField(max_length=80)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("delivered", "Delivered"),
+                            ("trial", "Trial only"),
+                            ("forbidden", "Forbidden"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("due", models.DateTimeField(default=django.utils.timezone.now)),
+                ("error", models.CharField(blank=True, max_length=200)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="moderation.connection",
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="moderation.event",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Member",
@@ -1434,6 +1531,28 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("community", "external_id"), name="one_author"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="connection",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("kind", "webhook"), _negated=True),
+                fields=("community", "kind"),
+                name="one_connector_of_a_kind",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(fields=["connection", "state", "id"], name="deliveries_by_state"),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(
+                fields=["connection", "subject", "id"], name="deliveries_by_subject"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="delivery",
+            constraint=models.UniqueConstraint(fields=("connection", "event"), name="one_delivery"),
         ),
         migrations.AddConstraint(
             model_name="member",

@@ -1,6 +1,7 @@
 from moderation.models.case import Case, Decision, Label, Note, Report, Skip, Verdict
 from moderation.models.comment import Author, Comment, Origin, Revision, Status
 from moderation.models.community import Community, Member, Reason, Rule, User, WatchedPhrase
+from moderation.models.connection import Connection, Delivery
 from moderation.models.credential import ApiKey, PersonalToken, SignInLink
 from moderation.models.event import Event, Outbox
 from moderation.models.overview import Notice, Tally
@@ -13,7 +14,9 @@ __all__ = [
     "Case",
     "Comment",
     "Community",
+    "Connection",
     "Decision",
+    "Delivery",
     "Event",
     "Fingerprint",
     "Heartbeat",

@@ -27,6 +27,8 @@ class Origin(models.TextChoices):
     # From a file too, but already dealt with: it opens no case and tells the platform nothing.
     HISTORY = "history"
     REPORT = "report"
+    # Its terms forbid training on its messages, and profiling its users.
+    DISCORD = "discord"
 
 
 class Author(models.Model):

@@ -62,8 +62,12 @@ class Event(models.Model):
 
     save = delete = _refuse
 
+    @property
+    def subject(self) -> str:
+        return f"comment {self.comment_id}"
+
 
 class Outbox(models.Model):
-    """A change of status to pass on. The event feed reads these."""
+    """A change of status, or a decision, to pass on. Connections and the feed read these."""
 
-    event = models.OneToOneField(Event, models.PROTECT, primary_key=True, related_name="outbox")
+    event = models.OneToOneField(Event, models.CASCADE, primary_key=True, related_name="outbox")

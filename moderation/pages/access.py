@@ -60,7 +60,9 @@ def page(
     return render(request, template, context, status=status)
 
 
-def done(request: HttpRequest, member: Member, name: str, message: str = "") -> HttpResponse:
+def done(
+    request: HttpRequest, member: Member, name: str, message: str = "", *args: object
+) -> HttpResponse:
     """After a write, go to the community's page with this name and say what happened."""
     messages.success(request, message)
-    return redirect(name, member.community.slug)
+    return redirect(name, member.community.slug, *args)

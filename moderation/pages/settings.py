@@ -3,10 +3,13 @@
 from django.conf import settings
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from moderation.actions.alerts import send_alert
 from moderation.actions.communities import change_settings
+from moderation.actions.keys import rotate_key
 from moderation.actions.notices import dismiss
 from moderation.errors import Refused
 from moderation.models import ApiKey, Community, Member
@@ -41,15 +44,14 @@ def reporting(request: HttpRequest, member: Member) -> HttpResponse:
 def platform(request: HttpRequest, member: Member) -> HttpResponse:
     form = forms.KeyForm(request.POST or None)
     secret = form.is_valid() and ApiKey.issue(community=member.community, **form.cleaned_data)
-    return page(
-        request,
-        member,
-        "community/platform.html",
-        form=forms.KeyForm() if secret else form,
-        keys=member.community.keys.order_by("pk"),
-        secret=secret,
-        site_url=settings.SITE_URL,
-    )
+    return _keys_page(request, member, forms.KeyForm() if secret else form, secret)
+
+
+@admin_page
+@require_POST
+def rotate(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    secret = rotate_key(get_object_or_404(member.community.keys, pk=id))
+    return _keys_page(request, member, forms.KeyForm(), secret)
 
 
 @admin_page
@@ -64,6 +66,14 @@ def revoke_key(request: HttpRequest, member: Member, id: int) -> HttpResponse:
 def dismiss_notice(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     dismiss(member, id)
     return done(request, member, "desk")
+
+
+def _keys_page(
+    request: HttpRequest, member: Member, form: ModelForm, secret: object
+) -> HttpResponse:
+    keys = member.community.keys.exclude(expires_at__lt=timezone.now()).order_by("pk")
+    about = {"form": form, "keys": keys, "secret": secret, "site_url": settings.SITE_URL}
+    return page(request, member, "community/platform.html", 200, **about)
 
 
 def _settings_page(

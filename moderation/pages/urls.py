@@ -1,7 +1,16 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 
-from moderation.pages import account, communities, health, lists, members, report, settings
+from moderation.pages import (
+    account,
+    communities,
+    connections,
+    health,
+    lists,
+    members,
+    report,
+    settings,
+)
 
 settings_pages = [
     path("", settings.policy, name="policy"),
@@ -22,6 +31,15 @@ settings_pages = [
     path("members/<int:id>/remove/", members.remove, name="remove-member"),
     path("platform/", settings.platform, name="platform"),
     path("platform/<int:id>/revoke/", settings.revoke_key, name="revoke-key"),
+    path("platform/<int:id>/rotate/", settings.rotate, name="rotate-key"),
+    path("connections/", connections.connections, name="connections"),
+    path("connections/new/<slug:kind>/", connections.new, name="new-connection"),
+    path("connections/<int:id>/", connections.connection, name="connection"),
+    path("connections/<int:id>/mode/<slug:mode>/", connections.mode, name="connection-mode"),
+    path("connections/<int:id>/test/", connections.test, name="test-webhook"),
+    path("connections/<int:id>/rotate/", connections.rotate, name="rotate-secret"),
+    path("connections/<int:id>/delete/", connections.delete, name="disconnect"),
+    path("deliveries/<int:id>/resend/", connections.resend, name="resend"),
 ]
 
 urlpatterns = [

@@ -5,9 +5,13 @@ from django.db.models import QuerySet
 from moderation.models import Community, Event
 
 PAGE = 500
+EVENT_PARTS = ("comment", "revision", "decision__rule")
 
 
-def status_changes(community: Community, after: int) -> QuerySet[Event]:
+def outbox(community: Community, after: int) -> QuerySet[Event]:
     events = community.events.filter(number__gt=after, outbox__isnull=False).order_by("number")
-    related = events.select_related("comment", "revision", "decision__rule")
-    return related.defer("revision__text", "revision__metadata")[:PAGE]
+    return events.select_related(*EVENT_PARTS).defer("revision__text", "revision__metadata")
+
+
+def feed(community: Community, after: int) -> QuerySet[Event]:
+    return outbox(community, after).exclude(status="")[:PAGE]

@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from moderation.models import Notice
+from moderation.queries.deliveries import troubled
 from moderation.queries.health import health
 
 register = template.Library()
@@ -41,5 +42,6 @@ def notices(context: Any) -> dict[str, Any]:
         "community": member.community,
         "csrf_token": context["csrf_token"],
         "health": health(),
+        "troubled": troubled(member.community) if member.is_admin else [],
         "notices": shown.select_related("author", "comment__decision").order_by("-updated_at")[:3],
     }

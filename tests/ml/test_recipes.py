@@ -9,7 +9,7 @@ from ml.scores import Context
 from ml.training.chain import read_chain, read_configuration
 from ml.training.dataset import CannotTrain, Dataset, Sample
 from ml.training.recipes import RECIPES, Job, Options, options_of, train
-from tests.helpers import RUDE, chatter, spoiler_labels
+from tests.helpers import RUDE, SPANISH, chatter, spoiler_labels
 
 ACTS = {
     "answer": "answering",
@@ -131,13 +131,12 @@ def test_an_export_that_differs_from_torch_is_refused(tmp_path):
 
 
 def test_a_model_reads_a_language_once_it_has_learned_from_enough_of_it(model):
-    spanish = "Muchas gracias por la descripción de la ruta, me ayudó mucho el domingo"
     english = spoilers(60).samples
-    lessons = [Sample(f"{spanish} {number}", "keep") for number in range(200)]
+    lessons = [Sample(f"{SPANISH} {number}", "keep") for number in range(200)]
 
     few, enough = (
         train("default", Job(model, Dataset(english + some))).cascade
         for some in (lessons[:50], lessons)
     )
 
-    assert [cascade.score([spanish])[0].checked for cascade in (few, enough)] == [False, True]
+    assert [cascade.score([SPANISH])[0].checked for cascade in (few, enough)] == [False, True]

@@ -1,7 +1,3 @@
-import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-
 import pytest
 
 from moderation.actions.alerts import send_alerts
@@ -16,20 +12,9 @@ def by_mail(forum, settings, mailoutbox):
 
 
 @pytest.fixture
-def chat(forum):
-    class Hook(BaseHTTPRequestHandler):
-        def do_POST(self):
-            server.posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(server.status)
-            self.end_headers()
-
-    server = HTTPServer(("127.0.0.1", 0), Hook)
-    server.posts, server.status, server.host = [], 204, f"127.0.0.1:{server.server_port}"
-    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    forum.set(alert_webhook=f"http://{server.host}/hook")
-    yield server
-    server.shutdown()
-    server.server_close()
+def chat(forum, endpoint):
+    forum.set(alert_webhook=endpoint.url)
+    return endpoint
 
 
 def test_a_wave_of_threats_sends_one_alert_that_quotes_none(forum, by_mail):
@@ -62,7 +47,7 @@ def test_a_chat_webhook_that_failed_is_tried_again(forum, chat, settings):
     chat.status = 204
     send_alerts()
 
-    assert "1 new urgent case." in chat.posts[1]["text"]
+    assert "1 new urgent case." in chat.bodies[1]["text"]
     assert not fresh(forum.community).alert_error
 
 
@@ -71,5 +56,5 @@ def test_a_private_address_is_not_called_unless_the_operator_allows_it(forum, ch
 
     send_alerts()
 
-    assert chat.posts == []
+    assert chat.bodies == []
     assert "failed" in fresh(forum.community).alert_error

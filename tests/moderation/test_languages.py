@@ -3,9 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ml.languages import detect
-from tests.helpers import FINE, RUDE
-
-SPANISH = "Muchas gracias por la descripción de la ruta, me ayudó mucho el domingo."
+from tests.helpers import FINE, RUDE, SPANISH
 
 
 @pytest.mark.parametrize(

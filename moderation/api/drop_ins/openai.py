@@ -1,0 +1,81 @@
+"""OpenAI's moderations call."""
+
+import uuid
+from typing import Any
+
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from ml.scores import LIKELY, Result
+from moderation.api.access import PlatformView
+from moderation.api.errors import answer_error
+from moderation.api.requests import TextsSerializer, validated
+from moderation.queries.models import live_model
+
+NOT_CHECKED = (
+    *("sexual", "sexual/minors", "self-harm", "self-harm/intent", "self-harm/instructions"),
+    *("illicit", "illicit/violent", "violence/graphic"),
+)
+
+
+class Moderations(PlatformView):
+    is_scoring = True
+    schema = None
+
+    def post(self, request: Request) -> Response:
+        sent = request.data.get("input") if isinstance(request.data, dict) else None
+        texts = validated(TextsSerializer(data={"texts": _texts(sent)}))["texts"]
+        model, threshold = live_model(self.community), self.community.review_threshold
+        results = [_result(result, threshold) for result in model.cascade.score(texts)]
+        name = f"flagdesk-{model.name}"
+        return Response({"id": f"modr-{uuid.uuid4().hex}", "model": name, "results": results})
+
+    def get_exception_handler(self) -> Any:
+        return _answer_error
+
+
+def _texts(sent: Any) -> list[str]:
+    """A list of strings gets a result each, and a list of parts gets one."""
+    match sent:
+        case str():
+            return [sent]
+        case [_, *_] if all(isinstance(item, str) for item in sent):
+            return list(sent)
+        case [_, *_] if all(map(_is_text_part, sent)):
+            return ["\n".join(part["text"] for part in sent)]
+    raise ValidationError("input must be text, or a list of texts. Images are not checked.")
+
+
+def _is_text_part(part: Any) -> bool:
+    return isinstance(part, dict) and part.get("type") == "text" and type(part.get("text")) is str
+
+
+def _result(result: Result, threshold: float) -> dict[str, Any]:
+    threat, hate = result.categories["threat"], result.categories["identity_hate"]
+    scores = {
+        "harassment": result.score,
+        "harassment/threatening": min(result.score, threat),
+        "hate": hate,
+        "hate/threatening": min(hate, threat),
+        "violence": threat,
+    }
+    flagged = result.score >= threshold
+    found = {name: flagged and score >= min(LIKELY, result.score) for name, score in scores.items()}
+    applied = ["text"] if result.checked else []
+    return {
+        "flagged": flagged,
+        "categories": found | dict.fromkeys(NOT_CHECKED, False),
+        "category_scores": scores | dict.fromkeys(NOT_CHECKED, 0.0),
+        "category_applied_input_types": dict.fromkeys(scores, applied)
+        | {name: [] for name in NOT_CHECKED},
+    }
+
+
+def _answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    if response := answer_error(error, context):
+        code = {401: "invalid_api_key", 429: "rate_limit_exceeded"}.get(response.status_code)
+        message = response.data["detail"].replace("texts", "input")
+        about = {"message": message, "type": "invalid_request_error", "param": None, "code": code}
+        response.data = {"error": about}
+    return response

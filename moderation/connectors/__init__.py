@@ -1,0 +1,1 @@
+"""Webhooks, Discourse and Discord: each tells a platform what the outbox holds."""
