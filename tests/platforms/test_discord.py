@@ -62,8 +62,8 @@ def test_messages_edits_reports_and_deletions_reach_the_community(play, communit
         await env.tom.edit(message, RUDE)
         answer = await env.rita.context_menu(env.channel, "Report", message)
         # The simulator does not wait for the thread that stores it.
-        await asyncio.to_thread(wait_until, lambda: answer.followups)
-        assert "moderators have your report" in answer.followups[0].content
+        await asyncio.to_thread(wait_until, lambda: answer.response and answer.response.content, 5)
+        assert "moderators have your report" in answer.response.content
         await env.tom.delete(message)
 
         other = env.create_guild("Another server")
