@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test check
+.PHONY: run test check messages
 
 run: .venv/installed
 	@exec $(BIN)/flagdesk serve --demo $(if $(PORT),--port $(PORT))
@@ -15,6 +15,11 @@ check: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/flagdesk makemigrations --check --dry-run --settings tests.settings
+
+# Needs GNU gettext. The compiled files are committed, so that installing does not.
+messages: .venv/installed
+	$(BIN)/django-admin makemessages --all --no-location --no-obsolete --ignore .venv --settings tests.settings --pythonpath .
+	$(BIN)/django-admin compilemessages --ignore .venv --settings tests.settings --pythonpath .
 
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv

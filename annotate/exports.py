@@ -30,8 +30,12 @@ class Export:
         if format == "jsonl":
             named = (dict(zip(self.columns, row, strict=True)) for row in rows)
             return (json.dumps(row, cls=DjangoJSONEncoder) + "\n" for row in named)
-        # Without the byte-order mark, Excel reads UTF-8 as a local code page.
-        return chain(["\ufeff" + _csv_line(self.columns)], map(_csv_line, rows))
+        return csv_lines(self.columns, rows)
+
+
+def csv_lines(header: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    # Without the byte-order mark, Excel reads UTF-8 as a local code page.
+    return chain(["\ufeff" + _csv_line(header)], map(_csv_line, rows))
 
 
 def labels(community: Community) -> Export:

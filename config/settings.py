@@ -73,6 +73,10 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "moderation.pages.renderer.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+# For community users' pages. Moderators' are in English.
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("es", "Spanish")]
+LOCALE_PATHS = [BASE_DIR / "templates" / "locale"]
 TIME_ZONE = env.str("FLAGDESK_TIME_ZONE", "UTC")
 
 if env.str("DATABASE_URL", ""):

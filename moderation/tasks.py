@@ -3,7 +3,8 @@ from typing import Any
 from celery import shared_task, signals
 from celery.worker import state
 
-from moderation.actions import alerts, connections, scoring, waves
+from moderation.actions import alerts, connections, receipts, retention, scoring, waves
+from moderation.actions import scrub as scrubbing
 from moderation.connectors.worker import start_deliveries
 from moderation.wake import wake
 
@@ -28,6 +29,21 @@ def deliver() -> None:
 def tidy() -> None:
     waves.forget_old_fingerprints()
     connections.forget_old_deliveries()
+
+
+@shared_task
+def send_receipts() -> None:
+    receipts.send_receipts()
+
+
+@shared_task
+def scrub() -> None:
+    scrubbing.scrub()
+
+
+@shared_task
+def apply_retention() -> None:
+    retention.apply_retention()
 
 
 @signals.worker_ready.connect

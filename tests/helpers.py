@@ -55,10 +55,10 @@ class Forum:
     def edit(self, comment, text, **more):
         return self.post(text, comment.external_id, **more)
 
-    def report(self, comment, reporter="rita", reason="abuse", note=""):
+    def report(self, comment, reporter="rita", reason="abuse", **more):
         reason = self.community.reasons.get(slug=reason)
         return file_report(
-            self.community, comment.external_id, reporter=reporter, reason=reason, note=note
+            self.community, comment.external_id, reporter=reporter, reason=reason, **more
         )
 
     def reported(self, text=FINE, **more):

@@ -74,12 +74,13 @@ def schedule_training() -> None:
     _end_dead_runs()
     communities = Community.objects.filter(retrains_itself=True)
     for community in communities.annotate(last_run=Max("training_runs__created_at")):
-        labels = standing_labels(community)
-        if community.last_run:
-            if community.last_run > timezone.now() - _BETWEEN_SCHEDULED_RUNS:
+        labels, last_run = standing_labels(community), community.last_run
+        if last_run:
+            if last_run > timezone.now() - _BETWEEN_SCHEDULED_RUNS:
                 continue
-            labels = labels.filter(created_at__gt=community.last_run)
-        if labels[:NEW_LABELS].count() == NEW_LABELS:
+            labels = labels.filter(created_at__gt=last_run)
+        must_forget = community.knows_erased_text and last_run < community.lesson_erased_at
+        if must_forget or labels[:NEW_LABELS].count() == NEW_LABELS:
             with suppress(Conflict):
                 ask_for_training(community, by=None)
 

@@ -42,7 +42,10 @@ def train(run: TrainingRun, report: Report) -> None:
     labels = training_labels(community)
     taught = [label for label in labels if label.side == Label.Side.TRAINING]
     held_out = [label for label in labels if label.side == Label.Side.GATE]
-    _check_enough(community, taught, held_out)
+    _check_enough(taught, held_out)
+    # After an erasure a version is made all the same, for an admin to make live.
+    if (stale := _stale_gate(community, held_out)) and not community.knows_erased_text:
+        raise Refused(stale.reason)
 
     base, live = (cascade_of(community, version) for version in (None, community.live_model))
     for model in (base, live):
@@ -74,6 +77,7 @@ def train(run: TrainingRun, report: Report) -> None:
         gate.is_as_well_calibrated(trial),
         gate.behaves(behaviour(base), behaviour(candidate)),
     ]
+    checks += [stale] if stale else []
     metrics = measure(trial.labels, trial.candidate, community.review_threshold, trial.weights)
     about = {"recipe": run.recipe, "options": run.options, **data.about()}
 
@@ -93,7 +97,7 @@ def train(run: TrainingRun, report: Report) -> None:
     run.state, run.message = run.State.PROMOTED, checks[0].reason
 
 
-def _check_enough(community: Community, taught: list[Labelled], held_out: list[Labelled]) -> None:
+def _check_enough(taught: list[Labelled], held_out: list[Labelled]) -> None:
     if _fewer_class(taught) < _FEWEST_TO_TRAIN or _fewer_class(held_out) < _FEWEST_TO_GATE:
         removed = sum(label.value for label in taught + held_out)
         raise Refused(
@@ -101,14 +105,20 @@ def _check_enough(community: Community, taught: list[Labelled], held_out: list[L
             f"{len(taught) + len(held_out) - removed:,} kept. It takes about 25 of each that "
             "the model did not pick itself."
         )
-    # Trying again and again on the same labels would let a lucky version through in the end.
-    if last := community.training_runs.exclude(version=None).order_by("pk").last():
-        new = sum(label.id > last.results["last_gate_label"] for label in held_out)
-        if new < _FEWEST_NEW_TO_GATE:
-            raise Refused(
-                "A new version needs new labels to be tested on. It takes about "
-                f"{5 * (_FEWEST_NEW_TO_GATE - new)} more decisions or spot checks."
-            )
+
+
+def _stale_gate(community: Community, held_out: list[Labelled]) -> gate.Check | None:
+    """Trying again and again on the same labels would let a lucky version through in the end."""
+    if not (last := community.training_runs.exclude(version=None).order_by("pk").last()):
+        return None
+    missing = _FEWEST_NEW_TO_GATE - sum(
+        one.id > last.results["last_gate_label"] for one in held_out
+    )
+    reason = (
+        "A new version needs new labels to be tested on. "
+        f"It takes about {5 * missing} more decisions or spot checks."
+    )
+    return gate.Check(False, reason) if missing > 0 else None
 
 
 def _fewer_class(labels: list[Labelled]) -> int:

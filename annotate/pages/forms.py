@@ -66,6 +66,7 @@ class DecisionForm(forms.Form):
     wave = SeenField(required=False)
     verdict = forms.ChoiceField(choices=Verdict.choices, required=False)
     rule = forms.IntegerField(required=False)
+    message = forms.CharField(required=False, max_length=NOTE_LENGTH)
 
     def clean(self) -> None:
         super().clean()

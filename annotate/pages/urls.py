@@ -10,6 +10,7 @@ from annotate.pages import (
     model,
     overview,
     thresholds,
+    transparency,
     wellness,
 )
 
@@ -31,6 +32,7 @@ community_pages = [
     path("history/<int:id>/reverse/", history.reverse, name="reverse"),
     path("wellness/", wellness.wellness, name="wellness"),
     path("overview/", overview.overview, name="overview"),
+    path("transparency/", transparency.report, name="transparency"),
     path("model/", model.model, name="model"),
     path("model/thresholds/", thresholds.thresholds, name="thresholds"),
     path("model/recipes/", model.recipes, name="recipes"),

@@ -21,7 +21,9 @@ def decide_from(request: HttpRequest, member: Member) -> tuple[list[Decision], i
     sent = cleaned(DecisionForm(request.POST))
     verdict = Verdict(sent["verdict"])
     rule = cited_rule(member.community, verdict, sent["rule"])
-    decisions = decide(member, sent["seen"], verdict, rule=rule, wave=sent["wave"])
+    decisions = decide(
+        member, sent["seen"], verdict, rule=rule, wave=sent["wave"], message=sent["message"]
+    )
     if not decisions:
         raise Refused("Those comments are not in this community.")
     return decisions, len(sent["wave"].keys() - {decision.comment_id for decision in decisions})

@@ -27,6 +27,7 @@ class OutOfReach:
     skipped: int
     escalated: int
     avoided: int
+    barred: int
 
 
 def backlog(community: Community, within: Q) -> Backlog:
@@ -45,6 +46,7 @@ def out_of_reach(member: Member, within: Q) -> OutOfReach:
         claimed=capped_count(cases.exclude(unclaimed())),
         skipped=capped_count(mine.filter(skipped_by(member))),
         escalated=capped_count(free.filter(escalated=True)),
+        barred=capped_count(mine.filter(barred=member.user_id)),
         avoided=capped_count(mine.filter(~skipped_by(member))) if member.avoided_categories else 0,
     )
 

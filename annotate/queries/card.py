@@ -8,7 +8,8 @@ from itertools import pairwise
 from annotate.queries.surroundings import Surroundings, surroundings, with_text
 from annotate.queries.waves import Variant, variants
 from moderation.actions.report import BURST, BURST_WINDOW
-from moderation.models import Comment, Member, Note, Report, Revision
+from moderation.models import Appeal, Comment, Member, Note, Report, Revision
+from moderation.queries.outcomes import waiting_appeals
 
 _REPORTS = 1000
 _EDITS = 5
@@ -61,6 +62,10 @@ class Card:
         return list(pairwise(numbered[: _EDITS + 1]))
 
     @cached_property
+    def appeals(self) -> list[Appeal]:
+        return waiting_appeals(self.comment.open_case)
+
+    @cached_property
     def notes(self) -> list[Note]:
         return list(self.comment.notes.select_related("by").order_by("pk"))
 
@@ -70,7 +75,9 @@ class Card:
 
     @cached_property
     def variants(self) -> list[Variant]:
-        return variants(self.comment, self.member) if len(self.lines) == 1 else []
+        return (
+            variants(self.comment, self.member) if len(self.lines) == 1 and not self.appeals else []
+        )
 
     @property
     def copies(self) -> int:

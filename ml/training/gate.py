@@ -1,5 +1,6 @@
 """Decide whether a candidate model has earned the live one's place."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,15 +30,12 @@ class Trial:
 
 def ranks_better(trial: Trial) -> Check:
     """A paired bootstrap of AUC: both models meet the same draws."""
-    rng = np.random.default_rng(0)
     places = [np.unique(scores, return_inverse=True)[1] for scores in (trial.live, trial.candidate)]
 
     def aucs(weights: Floats) -> list[float]:
         return [_auc(trial.labels, place, weights) for place in places]
 
-    # Exponential weights are the bootstrap's smooth form, in which no draw lacks a class.
-    draws = (trial.weights * rng.exponential(size=len(trial.labels)) for _ in range(_RESAMPLES))
-    wins = float(np.mean([candidate > live for live, candidate in map(aucs, draws)]))
+    wins = float(np.mean([candidate > live for live, candidate in map(aucs, _draws(trial))]))
     before, after = aucs(trial.weights)
     change = f"AUC {before:.3f} → {after:.3f} on {len(trial.labels):,} held-out labels"
     if after <= before:
@@ -63,10 +61,11 @@ def is_as_well_calibrated(trial: Trial) -> Check:
         np.average((scores - trial.labels) ** 2, weights=trial.weights)
         for scores in (trial.live, trial.candidate)
     )
-    passed = bool(after <= before)
+    worse_by = (trial.candidate - trial.labels) ** 2 - (trial.live - trial.labels) ** 2
+    passed = bool(np.mean([weights @ worse_by > 0 for weights in _draws(trial)]) < _SURE)
     return Check(
         passed,
-        f"Its scores are {'no further' if passed else 'further'} from the decisions "
+        f"Its scores are {'not clearly' if passed else 'clearly'} further from the decisions "
         f"(Brier score {before:.3f} → {after:.3f}).",
     )
 
@@ -81,6 +80,12 @@ def behaves(base: dict[str, float], candidate: dict[str, float]) -> Check:
     if lost:
         return Check(False, f"It has become much worse at {' and '.join(lost)}.")
     return Check(True, f"It still handles {', '.join(candidate)}.")
+
+
+def _draws(trial: Trial) -> Iterator[Floats]:
+    """Exponential weights are the bootstrap's smooth form, in which no draw lacks a class."""
+    rng = np.random.default_rng(0)
+    return (trial.weights * rng.exponential(size=len(trial.labels)) for _ in range(_RESAMPLES))
 
 
 def _auc(labels: np.ndarray, places: np.ndarray, weights: Floats) -> float:

@@ -10,7 +10,18 @@ from django.db import connection, models
 from django.utils import timezone
 
 from moderation.actions.locks import writing
-from moderation.models import Case, Comment, Community, Decision, Event, Label, Outbox, Score, Tally
+from moderation.models import (
+    Appeal,
+    Case,
+    Comment,
+    Community,
+    Decision,
+    Event,
+    Label,
+    Outbox,
+    Score,
+    Tally,
+)
 from moderation.wake import wake
 
 # Rows to a transaction in bulk work. With more, a moderator would feel the wait.
@@ -20,9 +31,10 @@ CHUNK = 200
 _SAVED: dict[type[models.Model], str] = {
     Score: "",
     Case: "closed_at score categories report_weight urgent_since due wave line_count"
-    " claimed_by claimed_until escalated",
+    " claimed_by claimed_until escalated kind barred",
     Decision: "undone_at",
     Label: "",
+    Appeal: "answer message",
     Comment: "status version edited_at erased current score decision case wave",
 }
 
@@ -64,7 +76,7 @@ class Change:
         event = Event(community_id=self.community.pk, kind=kind, created_at=self.now, **fields)
         self._events.append(event)
         if comment:
-            event.comment_id, event.revision_id = comment.pk, comment.current_id
+            event.comment, event.revision_id = comment, comment.current_id
             # "Deleted" is final.
             if status and comment.status not in (status, "deleted"):
                 comment.status = event.status = status
@@ -89,8 +101,7 @@ class Change:
         for number, event in enumerate(self._events, last + 1):
             event.number = number
         Event.objects.bulk_create(self._events)
-        # A Keep may change no status, but a connector must still dismiss the platform's flags.
-        if news := [Outbox(event_id=e.pk) for e in self._events if e.status or e.decision]:
+        if news := [Outbox(event_id=e.pk) for e in self._events if _is_news(e)]:
             Outbox.objects.bulk_create(news)
             if self.community.connections.exists():
                 wake("moderation.tasks.deliver")
@@ -112,6 +123,13 @@ def changing(community: Community, *, bulk: bool = False) -> Iterator[Change]:
         change = Change(community)
         yield change
         change.write()
+
+
+def _is_news(event: Event) -> bool:
+    """A Keep may change no status, but a connector must still dismiss the platform's flags."""
+    return bool(event.status or event.decision) and not (
+        event.comment and event.comment.is_unverified
+    )
 
 
 def _write_rows(model: type[models.Model], rows: list[models.Model], fields: list[str]) -> None:

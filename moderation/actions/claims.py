@@ -33,7 +33,8 @@ def claim_next(member: Member, within: Q | None = None, *, with_wave: bool = Fal
 def claim(member: Member, case: Case) -> None:
     """Claim one particular case and its wave, unless a colleague holds it."""
     with writing(member.community_id):
-        if open_cases(member.community).filter(unclaimed() | Q(claimed_by=member.user), pk=case.pk):
+        free = open_cases(member.community).filter(unclaimed() | Q(claimed_by=member.user))
+        if free.filter(pk=case.pk).exclude(barred=member.user_id):
             release(member)
             _take(member, case.pk, case.wave, with_wave=True)
 

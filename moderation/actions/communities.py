@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.translation import gettext_noop
 
 from moderation.actions.change import changing
 from moderation.actions.locks import writing
@@ -11,12 +12,12 @@ from moderation.errors import Refused
 from moderation.models import Community, Event, Member, Reason, Rule, User
 
 OFFERED_REMOVAL = 0.8
-_FIRST_REASONS = {
-    "abuse": "Abuse or harassment",
-    "hate": "Hate against a group",
-    "threat": "A threat of violence",
-    "spam": "Spam",
-    "other": "Something else",
+FIRST_REASONS = {
+    "abuse": gettext_noop("Abuse or harassment"),
+    "hate": gettext_noop("Hate against a group"),
+    "threat": gettext_noop("A threat of violence"),
+    "spam": gettext_noop("Spam"),
+    "other": gettext_noop("Something else"),
 }
 
 
@@ -26,14 +27,14 @@ def create_community(
 ) -> Community:
     community = Community(slug=slug, name=name or slug, **more)
     try:
-        community.full_clean(exclude=["live_model", "alerted_at"])
+        community.full_clean(exclude=[f.name for f in Community._meta.fields if f.null])
     except ValidationError as error:
         field, messages = next(iter(error.message_dict.items()))
         raise Refused(messages[0], field) from None
     community.save()
     Reason.objects.bulk_create(
         Reason(community=community, slug=slug, title=title, urgent=slug == "threat")
-        for slug, title in _FIRST_REASONS.items()
+        for slug, title in FIRST_REASONS.items()
     )
     if admin:
         community.members.create(user=admin, role=Member.Role.ADMIN)

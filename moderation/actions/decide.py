@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Mapping, Sequence, Set
 
+from moderation.actions.answer_appeals import answer_appeals
 from moderation.actions.cases import close_case
 from moderation.actions.change import Change, changing
 from moderation.actions.lines import leave_shared_case
@@ -32,10 +33,12 @@ def decide(
     *,
     rule: Rule | None = None,
     wave: Seen | None = None,
+    message: str = "",
 ) -> list[Decision]:
     """Record a person's verdict on the comments, or raise Conflict if any has changed.
 
     `wave` holds near-duplicates that go along. Those that changed are left as they are.
+    `message` is for whoever appealed.
     """
     wave = wave or {}
     with changing(member.community) as change:
@@ -43,7 +46,8 @@ def decide(
         comments = []
         for comment in change.load(found):
             version = seen[comment.pk] if comment.pk in seen else wave[comment.pk]
-            if is_as_seen(comment, version, member.user):
+            rides = comment.pk in seen or not _is_appealed(comment)
+            if rides and is_as_seen(comment, version, member.user):
                 comments.append(comment)
             elif comment.pk in seen:
                 raise conflict_over(comment, version)
@@ -52,6 +56,7 @@ def decide(
         decisions = record_decisions(
             change, comments, verdict, by=member.user, rule=rule, along=along
         )
+        answer_appeals(change, decisions, message)
         for decision in decisions:
             if _teaches(decision):
                 change.save(_label(decision))
@@ -104,6 +109,10 @@ def record_decisions(
             change.tally(name)
         decisions.append(decision)
     return decisions
+
+
+def _is_appealed(comment: Comment) -> bool:
+    return comment.open_case is not None and comment.open_case.kind == Case.Kind.APPEAL
 
 
 def _leads_a_case(comment: Comment) -> bool:

@@ -5,6 +5,7 @@ from moderation.actions.cases import close_case
 from moderation.actions.change import CHUNK, Change, changing
 from moderation.actions.lines import leave_shared_case
 from moderation.models import (
+    Appeal,
     Author,
     Comment,
     Community,
@@ -18,6 +19,10 @@ from moderation.models import (
     SearchEntry,
     Status,
 )
+from moderation.signals import erasing
+from moderation.wake import wake
+
+_BLANK_REPORT = {"note": "", "email": "", "mail_due": False}
 
 
 def delete_comment(community: Community, comment_id: int) -> None:
@@ -42,29 +47,42 @@ def erase_author(community: Community, external_id: str) -> None:
                 _erase_name(change, author)
 
 
-def _erase_comments(change: Change, comments: list[Comment]) -> None:
+def blank(change: Change, comments: list[Comment]) -> None:
+    """Take out their texts, and all that was written about them."""
     revisions = Revision.objects.filter(comment__in=comments)
     revisions.update(text="", url="", metadata=None)
-    Label.objects.filter(revision__in=revisions, withdrawn_at=None).update(withdrawn_at=change.now)
+    labels = Label.objects.filter(revision__in=revisions, withdrawn_at=None)
+    if labels.filter(side=Label.Side.TRAINING).exists():
+        Community.objects.filter(pk=change.community.pk).update(lesson_erased_at=change.now)
+    labels.update(withdrawn_at=change.now)
     ScoringJob.objects.filter(revision__in=revisions).delete()
     Fingerprint.objects.filter(revision__in=revisions).delete()
     # Others' notes may quote them.
     Note.objects.filter(comment__in=comments).delete()
-    Report.objects.filter(comment__in=comments).update(note="")
+    Report.objects.filter(comment__in=comments).update(**_BLANK_REPORT)
+    Appeal.objects.filter(comment__in=comments).update(text="", message="")
+    for comment in comments:
+        comment.revision.text = ""
+    SearchEntry.index(comments)
 
+
+def _erase_comments(change: Change, comments: list[Comment]) -> None:
+    blank(change, comments)
     for comment in comments:
         leave_shared_case(change, comment)
         if case := comment.open_case:
             close_case(change, case)
-        comment.revision.text = ""
         comment.erased, comment.score, comment.decision, comment.wave = True, None, None, None
         comment.version += 1
         change.log(Event.Kind.ERASED, comment, Status.DELETED)
-    SearchEntry.index(comments)
 
 
 def _erase_name(change: Change, author: Author) -> None:
-    author.reports.update(note="")
+    erasing.send(Author, person=author)
+    author.reports.update(**_BLANK_REPORT)
+    Appeal.objects.filter(report__reporter=author).update(text="", message="")
+    Community.objects.filter(pk=author.community_id).update(erased_at=change.now)
+    wake("moderation.tasks.scrub")
     tombstone = pseudonym(change.community, author.external_id)
     # Someone who came back and is erased again already has one.
     change.community.authors.filter(external_id=tombstone).update(

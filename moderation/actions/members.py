@@ -11,6 +11,7 @@ from moderation.actions.locks import writing
 from moderation.errors import Refused
 from moderation.models import Community, Member, SignInLink, User
 from moderation.models.credential import digest
+from moderation.queries.queue import open_cases
 
 OPERATOR = "operator"
 LINK_LIFE = timedelta(days=3)
@@ -49,6 +50,8 @@ def remove_member(member: Member) -> None:
         _keep_an_admin(member)
         release(member)
         member.delete()
+        if member.community.members.count() == 1:
+            open_cases(member.community).exclude(barred=None).update(barred=None)
         if not member.user.is_superuser and not member.user.memberships.exists():
             # Whoever is next given this name must not inherit a way in, or share the account.
             member.user.tokens.all().delete()

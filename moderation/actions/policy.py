@@ -26,6 +26,8 @@ class Policy:
         assert comment.score
         # Context may rank or open a case. Only what was written may hold or remove.
         score = min(comment.score.value, comment.score.stages.get("text", 1))
+        if comment.is_unverified:
+            score, held_by_phrase = 0, False
         removes = _reaches(score, self.community.remove_threshold)
         holds = _reaches(score, self.community.hold_threshold) or held_by_phrase
         # Neither the tiered model alone nor a guess at another language is trusted to remove.

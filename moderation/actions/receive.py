@@ -98,6 +98,7 @@ def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Co
             parent=sent.parent or "",
             created_at=sent.created_at or change.now,
             edited_at=sent.edited_at,
+            is_unverified=origin == Origin.UNVERIFIED,
             status=Status.VISIBLE if origin == Origin.HISTORY else Status.PENDING,
         )
         for sent in incoming

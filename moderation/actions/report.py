@@ -1,6 +1,9 @@
 """File a community user's report."""
 
+import hashlib
 from datetime import timedelta
+
+from django.utils.translation import get_language
 
 from ml.passages import LENGTH
 from moderation.actions.authors import author_ids, pseudonym
@@ -31,11 +34,18 @@ _TRUSTED = 0.4
 
 
 def file_report(
-    community: Community, about: str | Incoming, *, reporter: str, reason: Reason, note: str = ""
+    community: Community,
+    about: str | Incoming,
+    *,
+    reporter: str,
+    reason: Reason,
+    note: str = "",
+    email: str = "",
+    origin: Origin = Origin.REPORT,
 ) -> tuple[Report, bool]:
     """Report a comment, given by its id or whole. Return the report and whether it is new."""
     if isinstance(about, Incoming):
-        receive(community, [about], Origin.REPORT)
+        receive(community, [about], origin)
     with changing(community) as change:
         found = community.comments.filter(
             external_id=about.id if isinstance(about, Incoming) else about, erased=False
@@ -44,7 +54,9 @@ def file_report(
             raise Refused("There is no comment with this id.", field="comment")
         revision = comment.revision
         if isinstance(about, Incoming):
-            revision = revision_with_text(change, comment, about.text, Origin.REPORT)
+            revision = revision_with_text(change, comment, about.text, origin)
+        if not revision.text:
+            raise Refused("Its text is no longer kept. Send the whole comment.", field="comment")
 
         # The pseudonym is what an erased reporter left behind.
         earlier = revision.reports.filter(
@@ -60,12 +72,21 @@ def file_report(
             against_id=comment.author_id,
             reason=reason,
             note=note,
+            email=email,
+            language=get_language(),
+            mail_due=bool(email),
             weight=reporter_weight(reporter_id),
         )
         if not _decided(comment, revision):
             _bring_to_a_person(change, report)
         _notice_bursts(change, comment)
         return report, True
+
+
+def unverified(link: str, text: str) -> Incoming:
+    """A pasted text is a comment of its own, so it can never change a stored one."""
+    digest = hashlib.sha256(ascii((link, text)).encode()).hexdigest()[:20]
+    return Incoming(f"unverified/{digest}", text, url=link)
 
 
 def _decided(comment: Comment, revision: Revision) -> bool:

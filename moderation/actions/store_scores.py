@@ -32,7 +32,11 @@ def store_scores(community: Community, assessments: Sequence[Assessment]) -> Non
 
         join_waves(
             change,
-            [comment for comment, _ in current if comment.wave is None],
+            [
+                comment
+                for comment, _ in current
+                if comment.wave is None and not comment.is_unverified
+            ],
             {one.job.revision_id: one.wording for _, one in current},
         )
         policy = Policy(change)

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from moderation.actions.answer_appeals import reopen_appeals
 from moderation.actions.cases import open_case
 from moderation.actions.change import Change, changing
 from moderation.actions.jobs import ask_for_scores
@@ -25,6 +26,7 @@ def undo(member: Member, batch: UUID) -> list[Decision]:
         for decision in standing:
             _take_back(change, member, decision)
         Label.objects.filter(decision__in=standing).update(withdrawn_at=change.now)
+        reopen_appeals(standing)
         _return_to_the_queue(change, standing)
         return standing
 

@@ -36,7 +36,7 @@ def join_waves(change: Change, comments: Sequence[Comment], words: Mapping[int, 
             first_of[key] = first
             touched[key] = Fingerprint(key=key, revision_id=first[0], seen_at=change.now)
         comment.wave = first[0] if keys[comment.pk] else None
-        if (case := comment.open_case) and case.comment_id == comment.pk:
+        if (case := comment.open_case) and case.comment_id == comment.pk and case.kind == "flag":
             case.wave = comment.wave
             change.save(case)
     Fingerprint.objects.bulk_create(

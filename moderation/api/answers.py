@@ -7,6 +7,8 @@ from typing import Literal, TypedDict, cast
 from django.db.models import Count
 
 from moderation.models import Comment, Event, Report
+from moderation.private_links import private_link
+from moderation.queries.outcomes import statement_links
 
 StatusName = Literal["pending", "visible", "held", "removed", "deleted"]
 
@@ -35,6 +37,7 @@ class ReportAnswer(TypedDict):
     id: int
     comment: CommentAnswer
     reason: str
+    receipt_url: str
 
 
 class ScoreAnswer(TypedDict):
@@ -57,6 +60,7 @@ class EventAnswer(TypedDict):
     status: StatusName
     by: Literal["moderator", "policy", "platform"]
     rule: int | None
+    statement_url: str | None
     at: datetime
 
 
@@ -70,7 +74,10 @@ class CaseAnswer(TypedDict):
     version: int
     comment: CommentAnswer
     lines: list[CommentAnswer]
+    kind: str
     cause: str
+    # What those who appealed wrote.
+    appeals: list[str]
     urgent: bool
     claimed_until: datetime | None
 
@@ -107,7 +114,8 @@ def comment_answers(comments: Sequence[Comment]) -> list[CommentAnswer]:
     """The comments should come with `current`, `score` and `case`."""
     reports = Report.objects.filter(comment__in=[c.pk for c in comments]).values_list("comment")
     counts = dict(reports.annotate(Count("reporter", distinct=True)))
-    return [_comment_answer(comment, counts.get(comment.pk, 0)) for comment in comments]
+    links = statement_links(c.pk for c in comments if c.status in ("removed", "deleted"))
+    return [_comment_answer(c, counts.get(c.pk, 0), links.get(c.pk)) for c in comments]
 
 
 def event_answers(events: Sequence[Event]) -> list[EventAnswer]:
@@ -127,11 +135,20 @@ def _event_answer(event: Event) -> EventAnswer:
         "status": cast(StatusName, event.status),
         "by": "moderator" if event.by_id else "policy" if by_policy else "platform",
         "rule": rule.number if rule else None,
+        "statement_url": _statement_link(event),
         "at": event.created_at,
     }
 
 
-def _comment_answer(comment: Comment, reports: int) -> CommentAnswer:
+def _statement_link(event: Event) -> str | None:
+    if event.status != "removed" or not event.comment_id:
+        return None
+    if event.kind == Event.Kind.DECIDED and event.decision_id:
+        return private_link("statement", event.decision_id)
+    return statement_links([event.comment_id]).get(event.comment_id)
+
+
+def _comment_answer(comment: Comment, reports: int, statement: str | None) -> CommentAnswer:
     score, case = comment.score, comment.case
     return {
         "id": comment.external_id,
@@ -145,5 +162,5 @@ def _comment_answer(comment: Comment, reports: int) -> CommentAnswer:
         "checked": bool(score and score.checked),
         "reports": reports,
         "case": {"id": case.pk, "state": "open" if case.is_open else "closed"} if case else None,
-        "statement_url": None,
+        "statement_url": statement,
     }

@@ -14,6 +14,7 @@ from moderation.api.requests import validated
 from moderation.api.schema import documented
 from moderation.models import Case, Verdict
 from moderation.queries.conflicts import conflict_over
+from moderation.queries.outcomes import waiting_appeals
 from moderation.queries.rules import cited_rule
 
 
@@ -38,7 +39,9 @@ class NextCase(ModeratorView):
                 version=lines[lead].version,
                 comment=shown[lead],
                 lines=shown if len(lines) > 1 else [],
+                kind=case.kind,
                 cause=case.cause,
+                appeals=[appeal.text for appeal in waiting_appeals(case)],
                 urgent=case.urgent_since is not None,
                 claimed_until=case.claimed_until,
             )
@@ -60,7 +63,9 @@ class CaseDecision(ModeratorView):
             raise conflict_over(member.community.comments.get(pk=comment_id), sent["version"])
         verdict = Verdict(sent["verdict"])
         rule = cited_rule(member.community, verdict, sent.get("rule"))
-        decision = decide(member, {comment_id: sent["version"]}, verdict, rule=rule)[0]
+        decision = decide(
+            member, {comment_id: sent["version"]}, verdict, rule=rule, message=sent["message"]
+        )[0]
         return Response(
             answers.DecisionAnswer(
                 id=decision.pk,

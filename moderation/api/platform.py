@@ -18,8 +18,10 @@ from moderation.api.requests import validated
 from moderation.api.schema import documented
 from moderation.errors import Refused
 from moderation.models import Comment
+from moderation.private_links import private_link
 from moderation.queries.feed import feed
 from moderation.queries.models import live_model
+from moderation.queries.person import export_person
 
 _ONE_OR_MANY = CommentAnswer | list[CommentAnswer]
 
@@ -71,6 +73,12 @@ class OneComment(PlatformView):
 
 
 class OneAuthor(PlatformView):
+    @documented("export_author", {200: dict[str, Any]})
+    def get(self, request: Request, id: str) -> Response:
+        """Get all that is held on an author or reporter."""
+        person = get_object_or_404(self.community.authors, external_id=id, erased=False)
+        return Response(export_person(person))
+
     @documented("erase_author", {202: None})
     def delete(self, request: Request, id: str) -> Response:
         """Erase a person's name, comments and report notes."""
@@ -96,9 +104,15 @@ class Reports(PlatformView):
             reporter=sent["reporter"],
             reason=reasons[sent["reason"]],
             note=sent.get("note") or "",
+            email=sent.get("email") or "",
         )
         comment = comment_answers([report.comment])[0]
-        answer = answers.ReportAnswer(id=report.pk, comment=comment, reason=report.reason.slug)
+        answer = answers.ReportAnswer(
+            id=report.pk,
+            comment=comment,
+            reason=report.reason.slug,
+            receipt_url=private_link("receipt", report.pk),
+        )
         return Response(answer, 201 if is_new else 200)
 
 

@@ -110,6 +110,7 @@ class NewReportSerializer(serializers.Serializer):
     reporter = Text(ID_LENGTH)
     reason = Text(50)
     note = Text(NOTE_LENGTH, allow_blank=True, **_OPTIONAL)
+    email = serializers.EmailField(max_length=254, allow_blank=True, **_OPTIONAL)
 
 
 class TextsSerializer(serializers.Serializer):
@@ -136,6 +137,7 @@ class NewDecisionSerializer(serializers.Serializer):
     verdict = serializers.ChoiceField(Verdict.choices)
     version = serializers.IntegerField()
     rule = serializers.IntegerField(help_text="The rule's number.", **_OPTIONAL)
+    message = Text(NOTE_LENGTH, allow_blank=True, default="", help_text="For whoever appealed.")
 
 
 def validated(serializer: serializers.BaseSerializer) -> Any:

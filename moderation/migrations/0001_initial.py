@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                 ("thread", models.CharField(blank=True, max_length=500)),
                 ("parent", models.CharField(blank=True, max_length=500)),
                 ("created_at", models.DateTimeField()),
+                ("is_unverified", models.BooleanField(default=False)),
                 (
                     "status",
                     models.CharField(
@@ -74,7 +75,11 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "kind",
-                    models.CharField(choices=[("flag", "Flag")], default="flag", max_length=16),
+                    models.CharField(
+                        choices=[("flag", "Flag"), ("appeal", "Appeal")],
+                        default="flag",
+                        max_length=16,
+                    ),
                 ),
                 (
                     "cause",
@@ -85,6 +90,7 @@ class Migration(migrations.Migration):
                             ("report", "Reported"),
                             ("watch_list", "On the watch list"),
                             ("edit", "Edited while hidden"),
+                            ("appeal", "Appeal"),
                             ("unscored", "Could not be scored"),
                             ("language", "In another language"),
                         ],
@@ -189,6 +195,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("retrains_itself", models.BooleanField(default=True)),
+                ("lesson_erased_at", models.DateTimeField(null=True)),
                 (
                     "link_secret",
                     models.CharField(default=moderation.models.community.new_secret, max_length=64),
@@ -197,10 +204,25 @@ class Migration(migrations.Migration):
                     "public_form",
                     models.BooleanField(
                         default=False,
-                        help_text="Anyone can report a comment by its link or id. The form shows no comment text.",
+                        help_text="Anyone can paste a comment's link and text. The form shows no stored text.",
                         verbose_name="open the public report form",
                     ),
                 ),
+                (
+                    "retention_days",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="Older ones are deleted, unless a case, an appeal window or a label needs them. Leave empty to keep all.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(10000),
+                        ],
+                        verbose_name="days to keep a comment",
+                    ),
+                ),
+                ("erased_at", models.DateTimeField(null=True)),
+                ("scrubbed_at", models.DateTimeField(null=True)),
                 (
                     "alert_email",
                     models.EmailField(blank=True, max_length=254, verbose_name="e-mail address"),
@@ -245,6 +267,7 @@ class Migration(migrations.Migration):
                             ("decided", "Decided"),
                             ("undone", "Undone"),
                             ("escalated", "Escalated"),
+                            ("appealed", "Appealed"),
                             ("deleted", "Deleted"),
                             ("erased", "Erased"),
                             ("policy_changed", "Policy Changed"),
@@ -316,6 +339,7 @@ class Migration(migrations.Migration):
                             ("history", "History"),
                             ("report", "Report"),
                             ("discord", "Discord"),
+                            ("unverified", "Unverified"),
                         ],
                         max_length=10,
                     ),
@@ -463,6 +487,17 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.DO_NOTHING,
                 related_name="lines",
                 to="moderation.case",
+            ),
+        ),
+        migrations.AddField(
+            model_name="case",
+            name="barred",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
             ),
         ),
         migrations.AddField(
@@ -999,39 +1034,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="ScoringJob",
-            fields=[
-                (
-                    "revision",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="+",
-                        serialize=False,
-                        to="moderation.revision",
-                    ),
-                ),
-                (
-                    "priority",
-                    models.PositiveSmallIntegerField(
-                        choices=[(0, "Reported"), (1, "New"), (2, "Again"), (3, "Awaiting Bert")]
-                    ),
-                ),
-                ("leased_until", models.DateTimeField(null=True)),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-            ],
-        ),
-        migrations.AddField(
-            model_name="revision",
-            name="comment",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="revisions",
-                to="moderation.comment",
-            ),
-        ),
-        migrations.CreateModel(
             name="Report",
             fields=[
                 (
@@ -1041,6 +1043,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("note", models.TextField(blank=True)),
+                ("email", models.EmailField(blank=True, max_length=254)),
+                ("language", models.CharField(blank=True, max_length=10)),
+                ("mail_due", models.BooleanField(default=False)),
                 ("weight", models.FloatField()),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
@@ -1078,16 +1083,107 @@ class Migration(migrations.Migration):
                         to="moderation.author",
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Appeal",
+            fields=[
                 (
-                    "revision",
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField()),
+                ("message", models.TextField(blank=True)),
+                (
+                    "comment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="appeals",
+                        to="moderation.comment",
+                    ),
+                ),
+                (
+                    "community",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="appeals",
+                        to="moderation.community",
+                    ),
+                ),
+                (
+                    "against",
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="reports",
-                        to="moderation.revision",
+                        related_name="+",
+                        to="moderation.decision",
+                    ),
+                ),
+                (
+                    "answer",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="answers",
+                        to="moderation.decision",
+                    ),
+                ),
+                (
+                    "report",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="appeal",
+                        to="moderation.report",
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="ScoringJob",
+            fields=[
+                (
+                    "revision",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="moderation.revision",
+                    ),
+                ),
+                (
+                    "priority",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "Reported"), (1, "New"), (2, "Again"), (3, "Awaiting Bert")]
+                    ),
+                ),
+                ("leased_until", models.DateTimeField(null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+            ],
+        ),
+        migrations.AddField(
+            model_name="revision",
+            name="comment",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="revisions",
+                to="moderation.comment",
+            ),
+        ),
+        migrations.AddField(
+            model_name="report",
+            name="revision",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="reports",
+                to="moderation.revision",
+            ),
         ),
         migrations.CreateModel(
             name="Label",
@@ -1172,8 +1268,9 @@ class Migration(migrations.Migration):
                 (
                     "revision",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="moderation.revision",
                     ),
@@ -1184,9 +1281,10 @@ class Migration(migrations.Migration):
             model_name="event",
             name="revision",
             field=models.ForeignKey(
+                db_constraint=False,
                 db_index=False,
                 null=True,
-                on_delete=django.db.models.deletion.PROTECT,
+                on_delete=django.db.models.deletion.DO_NOTHING,
                 related_name="+",
                 to="moderation.revision",
             ),
@@ -1195,8 +1293,9 @@ class Migration(migrations.Migration):
             model_name="decision",
             name="revision",
             field=models.ForeignKey(
+                db_constraint=False,
                 db_index=False,
-                on_delete=django.db.models.deletion.PROTECT,
+                on_delete=django.db.models.deletion.DO_NOTHING,
                 related_name="+",
                 to="moderation.revision",
             ),
@@ -1205,6 +1304,7 @@ class Migration(migrations.Migration):
             model_name="comment",
             name="current",
             field=models.ForeignKey(
+                db_constraint=False,
                 db_index=False,
                 null=True,
                 on_delete=django.db.models.deletion.DO_NOTHING,
@@ -1272,7 +1372,7 @@ class Migration(migrations.Migration):
                 (
                     "revision",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
+                        on_delete=django.db.models.deletion.CASCADE,
                         related_name="scores",
                         to="moderation.revision",
                     ),
@@ -1283,6 +1383,7 @@ class Migration(migrations.Migration):
             model_name="comment",
             name="score",
             field=models.ForeignKey(
+                db_constraint=False,
                 db_index=False,
                 null=True,
                 on_delete=django.db.models.deletion.DO_NOTHING,
@@ -1595,6 +1696,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="report",
             index=models.Index(fields=["reason", "comment"], name="reports_by_reason"),
+        ),
+        migrations.AddIndex(
+            model_name="report",
+            index=models.Index(
+                condition=models.Q(("mail_due", True)), fields=["id"], name="receipts_due"
+            ),
         ),
         migrations.AddConstraint(
             model_name="report",

@@ -1,3 +1,4 @@
+from moderation.models.appeal import Appeal
 from moderation.models.case import Case, Decision, Label, Note, Report, Skip, Verdict
 from moderation.models.comment import Author, Comment, Origin, Revision, Status
 from moderation.models.community import Community, Member, Reason, Rule, User, WatchedPhrase
@@ -10,6 +11,7 @@ from moderation.models.search import SearchEntry
 
 __all__ = [
     "ApiKey",
+    "Appeal",
     "Author",
     "Case",
     "Comment",

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from ml.scores import CATEGORIES
-from moderation.models.comment import Author, Comment, Revision, Status
+from moderation.models.comment import OWN_PART, Author, Comment, Revision, Status
 from moderation.models.community import Community, Reason, Rule, User
 
 NOTE_LENGTH = 2000
@@ -29,6 +29,10 @@ class Report(models.Model):
     reporter = models.ForeignKey(Author, models.PROTECT, related_name="reports")
     reason = models.ForeignKey(Reason, models.PROTECT, related_name="reports", db_index=False)
     note = models.TextField(blank=True)
+    email = models.EmailField(blank=True)
+    language = models.CharField(max_length=10, blank=True)
+    # They are to be written to once there is an outcome.
+    mail_due = models.BooleanField(default=False)
     # From the reporter's record when they filed it; 1 for a newcomer.
     weight = models.FloatField()
     created_at = models.DateTimeField(default=timezone.now)
@@ -40,6 +44,7 @@ class Report(models.Model):
         indexes = [
             models.Index(fields=["against", "created_at"], name="reports_against"),
             models.Index(fields=["reason", "comment"], name="reports_by_reason"),
+            models.Index(fields=["id"], condition=models.Q(mail_due=True), name="receipts_due"),
         ]
 
 
@@ -48,6 +53,7 @@ class Case(models.Model):
 
     class Kind(models.TextChoices):
         FLAG = "flag"
+        APPEAL = "appeal"
 
     class Cause(models.TextChoices):
         MODEL = "model", "Flagged by the model"
@@ -55,6 +61,7 @@ class Case(models.Model):
         REPORT = "report", "Reported"
         WATCH_LIST = "watch_list", "On the watch list"
         EDIT = "edit", "Edited while hidden"
+        APPEAL = "appeal"
         UNSCORED = "unscored", "Could not be scored"
         LANGUAGE = "language", "In another language"
 
@@ -79,6 +86,8 @@ class Case(models.Model):
     )
     claimed_until = models.DateTimeField(null=True)
     escalated = models.BooleanField(default=False)
+    # Whose decision is being appealed, if a colleague can answer in their place.
+    barred = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
 
     class Meta:
         constraints = [
@@ -145,7 +154,7 @@ class Decision(models.Model):
         Community, models.PROTECT, related_name="decisions", db_index=False
     )
     comment = models.ForeignKey(Comment, models.PROTECT, related_name="decisions")
-    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+", db_index=False)
+    revision = models.ForeignKey(Revision, related_name="+", **OWN_PART)
     verdict = models.CharField(max_length=6, choices=Verdict)
     rule = models.ForeignKey(Rule, models.PROTECT, null=True, related_name="+", db_index=False)
     # None when the policy decided.

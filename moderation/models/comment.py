@@ -1,6 +1,6 @@
 """What a platform sends: authors, comments and each text that a comment has had."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
@@ -11,6 +11,13 @@ if TYPE_CHECKING:
 
 ID_LENGTH = 500
 TEXT_LENGTH = 100_000
+# For a key to a part of the row's own comment, which goes only when the comment does. With a
+# constraint and no index, deleting one such part would read the whole table.
+OWN_PART: dict[str, Any] = {
+    "on_delete": models.DO_NOTHING,
+    "db_index": False,
+    "db_constraint": False,
+}
 
 
 class Status(models.TextChoices):
@@ -29,6 +36,7 @@ class Origin(models.TextChoices):
     REPORT = "report"
     # Its terms forbid training on its messages, and profiling its users.
     DISCORD = "discord"
+    UNVERIFIED = "unverified"
 
 
 class Author(models.Model):
@@ -59,6 +67,8 @@ class Comment(models.Model):
     thread = models.CharField(max_length=ID_LENGTH, blank=True)
     parent = models.CharField(max_length=ID_LENGTH, blank=True)
     created_at = models.DateTimeField()
+    # Pasted into the public form, so perhaps made up. The platform knows nothing of it.
+    is_unverified = models.BooleanField(default=False)
 
     # What holds now. Only a `Change` writes these.
     status = models.CharField(max_length=8, choices=Status, default=Status.PENDING)
@@ -68,13 +78,9 @@ class Comment(models.Model):
     # An erased comment stays as a tombstone, so that a late retry cannot bring its text back.
     erased = models.BooleanField(default=False)
     # Null only while the comment is being inserted; read `revision`.
-    current = models.ForeignKey(
-        "Revision", models.DO_NOTHING, null=True, related_name="+", db_index=False
-    )
+    current = models.ForeignKey("Revision", null=True, related_name="+", **OWN_PART)
     # The latest score, and the standing decision, of the current revision.
-    score = models.ForeignKey(
-        "Score", models.DO_NOTHING, null=True, related_name="+", db_index=False
-    )
+    score = models.ForeignKey("Score", null=True, related_name="+", **OWN_PART)
     decision = models.ForeignKey(
         "Decision", models.DO_NOTHING, null=True, related_name="+", db_index=False
     )
@@ -119,7 +125,7 @@ class Comment(models.Model):
 
 
 class Revision(models.Model):
-    """One text that a comment has had. Only an erasure changes it."""
+    """One text that a comment has had. Only an erasure, or retention, blanks it."""
 
     comment = models.ForeignKey(Comment, models.PROTECT, related_name="revisions", db_index=False)
     # None for a text that only a report quoted, which never becomes the current one.

@@ -62,13 +62,26 @@ class Community(models.Model):
     # None stands for the base model.
     live_model = models.ForeignKey("ModelVersion", models.PROTECT, null=True, related_name="+")
     retrains_itself = models.BooleanField(default=True)
+    # When a label that a version had learned from was last erased.
+    lesson_erased_at = models.DateTimeField(null=True)
 
     link_secret = models.CharField(max_length=64, default=new_secret)
     public_form = models.BooleanField(
         "open the public report form",
         default=False,
-        help_text="Anyone can report a comment by its link or id. The form shows no comment text.",
+        help_text="Anyone can paste a comment's link and text. The form shows no stored text.",
     )
+
+    retention_days = models.PositiveSmallIntegerField(
+        "days to keep a comment",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(10_000)],
+        help_text="Older ones are deleted, unless a case, an appeal window or a label needs them. "
+        "Leave empty to keep all.",
+    )
+    erased_at = models.DateTimeField(null=True)
+    scrubbed_at = models.DateTimeField(null=True)
 
     alert_email = models.EmailField("e-mail address", blank=True)
     alert_webhook = models.URLField(
@@ -82,6 +95,12 @@ class Community(models.Model):
     )
     alerted_at = models.DateTimeField(null=True)
     alert_error = models.CharField(max_length=200, blank=True)
+
+    @property
+    def knows_erased_text(self) -> bool:
+        """Whether the live version learned from a text that has been erased since."""
+        erased_at, live = self.lesson_erased_at, self.live_model
+        return bool(erased_at and live and live.created_at < erased_at)
 
 
 class Member(models.Model):

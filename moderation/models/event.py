@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 from django.db import models
 
 from moderation.models.case import Decision
-from moderation.models.comment import Comment, Revision, Status
+from moderation.models.comment import OWN_PART, Comment, Revision, Status
 from moderation.models.community import Community, User
 
 
@@ -15,6 +15,10 @@ def _refuse(*args: Any, **kwargs: Any) -> NoReturn:
 
 class AppendOnly(models.QuerySet["Event"]):
     update = delete = _refuse
+
+    def expire(self, comment_ids: list[int]) -> None:
+        """Only retention calls this, for comments on which nothing was ever decided."""
+        models.QuerySet.delete(self.filter(comment__in=comment_ids))
 
 
 class Event(models.Model):
@@ -26,6 +30,7 @@ class Event(models.Model):
         DECIDED = "decided"
         UNDONE = "undone"
         ESCALATED = "escalated"
+        APPEALED = "appealed"
         DELETED = "deleted"
         ERASED = "erased"
         POLICY_CHANGED = "policy_changed"
@@ -38,9 +43,7 @@ class Event(models.Model):
     created_at = models.DateTimeField()
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     comment = models.ForeignKey(Comment, models.PROTECT, null=True, related_name="events")
-    revision = models.ForeignKey(
-        Revision, models.PROTECT, null=True, related_name="+", db_index=False
-    )
+    revision = models.ForeignKey(Revision, null=True, related_name="+", **OWN_PART)
     decision = models.ForeignKey(
         Decision, models.PROTECT, null=True, related_name="+", db_index=False
     )

@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
-from moderation.models.comment import Revision
+from moderation.models.comment import OWN_PART, Revision
 from moderation.models.community import Community
 
 BASE_MODEL = "base"
@@ -25,7 +25,7 @@ class ModelVersion(models.Model):
 
 
 class Score(models.Model):
-    revision = models.ForeignKey(Revision, models.PROTECT, related_name="scores")
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="scores")
     model = models.CharField(max_length=20)
     value = models.FloatField()
     categories = models.JSONField()
@@ -62,7 +62,7 @@ class Fingerprint(models.Model):
     """Leads from a hash of a few words to the recent revision that began a wave."""
 
     key = models.BigIntegerField(primary_key=True)
-    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+", db_index=False)
+    revision = models.ForeignKey(Revision, related_name="+", **OWN_PART)
     seen_at = models.DateTimeField(db_index=True)
 
 

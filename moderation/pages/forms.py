@@ -1,10 +1,7 @@
-from typing import Any
-
 from django import forms
 from django.conf import settings
 
-from moderation.models import ApiKey, Community, Member, Reason, Revision, Rule, WatchedPhrase
-from moderation.models.case import NOTE_LENGTH
+from moderation.models import ApiKey, Community, Member, Reason, Rule, WatchedPhrase
 
 
 class NewCommunityForm(forms.ModelForm):
@@ -98,41 +95,7 @@ class TokenForm(forms.Form):
     name = forms.CharField(label="What it is for", max_length=80)
 
 
-class ReportForm(forms.Form):
-    reason = forms.ModelChoiceField(
-        Reason.objects.none(),
-        label="What is wrong with it?",
-        to_field_name="slug",
-        widget=forms.RadioSelect,
-    )
-    note = forms.CharField(
-        label="Anything the moderators should know? (optional)",
-        required=False,
-        max_length=NOTE_LENGTH,
-        widget=forms.Textarea({"rows": 3}),
-    )
-
-    def __init__(self, community: Community, data: Any) -> None:
-        super().__init__(data)
-        self.community = community
-        reason: Any = self.fields["reason"]
-        reason.queryset = community.reasons.filter(retired=False)
-        reason.label_from_instance = lambda reason: reason.title
-
-
-class PublicReportForm(ReportForm):
-    field_order = ["comment"]
-    comment = forms.CharField(label="The comment's link or id", max_length=2000)
-
-    def clean_comment(self) -> str:
-        named = self.cleaned_data["comment"]
-        comments = self.community.comments.filter(erased=False)
-        found = (
-            comments.filter(external_id=named).first()
-            or comments.filter(
-                current__in=Revision.objects.filter(url=named).exclude(url="")
-            ).first()
-        )
-        if not found:
-            raise forms.ValidationError("We cannot find that comment. Check the link or id.")
-        return found.external_id
+class RetentionForm(forms.ModelForm):
+    class Meta:
+        model = Community
+        fields = ["retention_days"]

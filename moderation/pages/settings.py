@@ -41,6 +41,11 @@ def reporting(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @admin_page
+def privacy(request: HttpRequest, member: Member) -> HttpResponse:
+    return _settings_page(request, member, "privacy", forms.RetentionForm)
+
+
+@admin_page
 def platform(request: HttpRequest, member: Member) -> HttpResponse:
     form = forms.KeyForm(request.POST or None)
     secret = form.is_valid() and ApiKey.issue(community=member.community, **form.cleaned_data)

@@ -8,6 +8,8 @@ from moderation.pages import (
     health,
     lists,
     members,
+    outcomes,
+    privacy,
     report,
     settings,
 )
@@ -23,6 +25,9 @@ settings_pages = [
     path("watch-list/", lists.watch_list, name="watch-list"),
     path("watch-list/<int:id>/delete/", lists.unwatch, name="unwatch"),
     path("reporting/", settings.reporting, name="reporting"),
+    path("privacy/", settings.privacy, name="privacy"),
+    path("privacy/export/", privacy.export, name="export-person"),
+    path("privacy/erase/", privacy.erase, name="erase-person"),
     path("alerts/", settings.alerts, name="alerts"),
     path("alerts/test/", settings.test_alert, name="test-alert"),
     path("members/", members.members, name="members"),
@@ -53,7 +58,8 @@ urlpatterns = [
     path("communities/", communities.communities, name="communities"),
     path("c/<slug:slug>/join/", communities.join, name="join"),
     path("c/<slug:slug>/report/", report.report, name="report"),
-    path("c/<slug:slug>/report/sent/", report.reported, name="reported"),
+    path("receipt/", outcomes.receipt, name="receipt"),
+    path("statement/", outcomes.statement, name="statement"),
     path("c/<slug:slug>/notices/<int:id>/dismiss/", settings.dismiss_notice, name="dismiss"),
     path("c/<slug:slug>/settings/", include(settings_pages)),
 ]

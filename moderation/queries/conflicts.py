@@ -7,6 +7,7 @@ _STORIES = {
     Event.Kind.EDITED: "The author edited this comment.",
     Event.Kind.DELETED: "The platform deleted this comment.",
     Event.Kind.ERASED: "This comment's author was erased.",
+    Event.Kind.APPEALED: "An appeal has come in on this comment.",
     Event.Kind.UNDONE: "{by} undid a decision on this comment.",
     Event.Kind.DECIDED: "{by} already {decided} this comment.",
 }

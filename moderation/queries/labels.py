@@ -46,7 +46,8 @@ def standing_labels(community: Community) -> QuerySet[Label]:
 
 def may_train(community: Community) -> QuerySet[Comment]:
     """Return the comments whose current text may reach a model, newest first."""
-    return community.comments.filter(erased=False, current__origin__in=MAY_TRAIN).order_by("-pk")
+    allowed = community.comments.filter(current__origin__in=MAY_TRAIN)
+    return allowed.exclude(current__text="").order_by("-pk")
 
 
 def unjudged(community: Community) -> QuerySet[Comment]:

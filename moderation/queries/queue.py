@@ -37,6 +37,7 @@ def skipped_by(member: Member) -> Exists:
 
 def free_for(member: Member) -> QuerySet[Case]:
     cases = open_cases(member.community).filter(unclaimed(), ~skipped_by(member))
+    cases = cases.exclude(barred=member.user_id)
     if not member.is_admin:
         cases = cases.filter(escalated=False)
     for category in member.avoided_categories:

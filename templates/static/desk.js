@@ -34,11 +34,12 @@ function press(key) {
   if (!target) return false;
   // With nothing selected, a verdict is for the row in focus.
   if (target.closest(".bulk") && !one("[name=seen]:checked")) listKeys.x();
-  return target.matches("input") ? target.focus() : target.click();
+  return target.matches("input, textarea") ? target.focus() : target.click();
 }
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("textarea, select, input:not([type=checkbox])");
+  if (event.key === "Escape") event.target.closest("#desk .card")?.focus();
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
   if (!one("#desk") || one("dialog[open]")) return;
   // A key that is held down must not decide cases that nobody has read.

@@ -150,12 +150,14 @@ def test_no_page_of_a_community_opens_to_an_outsider(forum, elsewhere, client):
         "id": 1,
         "number": 1,
         "what": "labels",
+        "kind": "webhook",
+        "mode": "live",
         "format": "csv",
         "batch": "00000000-0000-0000-0000-000000000000",
     }
     routes = [ways[0][0][0] for name, ways in get_resolver().reverse_dict.items() if callable(name)]
     paths = {f"/{route % values}" for route in routes if route.startswith("c/")}
-    paths -= {f"{DESK}report/sent/", f"{DESK}report/"}
+    paths -= {f"{DESK}report/"}
 
     assert len(paths) > 30
     for path in paths:

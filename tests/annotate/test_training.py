@@ -93,7 +93,7 @@ def test_one_run_at_a_time_and_a_killed_one_ends_as_failed(community):
 def test_a_run_that_breaks_leaves_the_live_model_alone(community):
     teach(community, spoiler_labels(150))
 
-    with patch("annotate.actions.train.adapt", side_effect=MemoryError):
+    with patch("ml.training.recipes.train", side_effect=MemoryError):
         run = runs.train_here(community, "default")
 
     assert (fresh(run).state, fresh(community).live_model) == ("failed", None)

@@ -6,11 +6,14 @@ from annotate.actions.jobs import label_a_sample
 from annotate.actions.runs import train_here
 from annotate.models import TrainingRun
 from moderation.actions import claims
+from moderation.actions.appeal import file_appeal
 from moderation.actions.communities import add_rule, save_reason, watch
+from moderation.actions.connections import connect
 from moderation.actions.members import add_member
 from moderation.models import ApiKey
+from moderation.private_links import private_link
 from moderation.report_links import report_link
-from tests.helpers import MARKUP, RUDE, remove, spoiler_labels, teach
+from tests.helpers import MARKUP, RUDE, deliver, keep, remove, spoiler_labels, teach
 
 SETTINGS = [
     "",
@@ -22,11 +25,14 @@ SETTINGS = [
     "alerts/",
     "members/",
     "platform/",
+    "privacy/",
+    "connections/",
+    "connections/new/discord/",
 ]
 
 
 @pytest.fixture
-def paths(forum, community, settings, live_server, ben):
+def paths(forum, community, settings, live_server, ben, endpoint):
     """Every page, with markup wherever a user can put text."""
     forum.set(name=MARKUP, public_form=True)
     member, rule = add_member(community, MARKUP), add_rule(community, MARKUP, MARKUP)
@@ -37,7 +43,13 @@ def paths(forum, community, settings, live_server, ben):
     TrainingRun.objects.create(community=community, state="failed", message=MARKUP)
     about = {"author": MARKUP, "thread": MARKUP, "url": f"https://forum.test/{MARKUP}"}
     decided = forum.post(MARKUP, id=MARKUP, **about)
-    remove(member, decided, rule=rule)
+    hook = connect(community, "webhook", f"http://{endpoint.host}/{MARKUP}")
+    removal = remove(member, decided, rule=rule)
+    appealed = forum.post(f"Other {MARKUP}", **about)
+    report, _ = forum.report(appealed)
+    keep(member, appealed)
+    file_appeal(community, report, MARKUP)
+    deliver()
     forum.post_many([f"{RUDE} {MARKUP}", f"Not {RUDE} {MARKUP}"], **about)
     comment = forum.edit(forum.post("Hello", parent=MARKUP, **about), f"{RUDE} {MARKUP}")
     for number in range(5):
@@ -53,8 +65,12 @@ def paths(forum, community, settings, live_server, ben):
         *["labelling/spot-checks/", "model/0/", "model/1/", "model/thresholds/", "model/doubted/"],
         *["", "?reason=spam", f"comments/{decided.pk}/", "history/", "overview/", "model/"],
         *["comments/", "comments/?everything=on&reason=abuse", f"comments/?q={MARKUP}"],
-        *["wellness/", "report/", "report/sent/", "/account/", "/communities/", "/sign-in/"],
+        *["wellness/", "report/", "/account/", "/communities/", "/sign-in/"],
         *["/nowhere/", report_link(community, MARKUP).removeprefix(settings.SITE_URL)],
+        *[f"settings/connections/{hook.pk}/", "model/recipes/", "transparency/"],
+        f"comments/{appealed.pk}/",
+        private_link("statement", removal.pk).removeprefix(settings.SITE_URL),
+        private_link("receipt", report.pk).removeprefix(settings.SITE_URL),
         *(f"settings/{name}" for name in SETTINGS),
     ]
 

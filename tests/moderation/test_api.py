@@ -39,6 +39,8 @@ def test_a_comment_is_accepted_and_then_scored(platform):
         "score": pytest.approx(0.9, abs=0.1),
         "categories": dict.fromkeys(CATEGORIES, pytest.approx(0.5, abs=0.5)),
         "model": "base",
+        "language": "en",
+        "checked": True,
         "reports": 0,
         "case": {"id": Comment.objects.get().case_id, "state": "open"},
         "statement_url": None,

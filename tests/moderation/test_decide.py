@@ -14,7 +14,7 @@ from moderation.actions.members import add_member
 from moderation.actions.undo import undo
 from moderation.errors import Conflict
 from moderation.models import Decision, Event, Label, Outbox, Verdict
-from moderation.queries.feed import status_changes
+from moderation.queries.feed import feed
 from moderation.queries.overview import recent_figures
 from tests.helpers import FINE, RUDE, Forum, fresh, keep, remove, score_all, seen, taught
 
@@ -88,8 +88,8 @@ def test_undo_is_a_new_event_that_withdraws_the_label_and_tells_the_platform(for
 
     undo(ana, remove(ana, comment).batch)
 
-    feed = [(event.kind, event.status) for event in status_changes(community, after=0)]
-    assert feed == [("scored", "visible"), ("decided", "removed"), ("undone", "visible")]
+    told = [(event.kind, event.status) for event in feed(community, after=0)]
+    assert told == [("scored", "visible"), ("decided", "removed"), ("undone", "visible")]
     assert taught(community) == {}
     assert forum.queue() == [comment]
 
@@ -143,7 +143,7 @@ def test_whatever_happens_the_feed_the_queue_and_the_overview_agree(steps, holds
         score_all()
 
         comment = fresh(comment)
-        assert list(status_changes(community, after=0))[-1].status == comment.status != "pending"
+        assert list(feed(community, after=0))[-1].status == comment.status != "pending"
         assert recent_figures(community, days=1)[1].backlog == len(forum.queue())
         assert comment.status != "held" or comment.open_case
         transaction.set_rollback(True)

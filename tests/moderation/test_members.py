@@ -79,7 +79,7 @@ def test_a_removed_member_is_shut_out(as_ana, ana):
 
 
 def test_only_the_operator_creates_communities(community, as_ada):
-    new = {"name": "New", "slug": "new"}
+    new = {"name": "New", "slug": "new", "base": "english"}
     assert as_ada.post("/communities/", new).status_code == 403
 
     signed_in(add_member(community, operator().username)).post("/communities/", new)

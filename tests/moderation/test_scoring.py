@@ -67,9 +67,9 @@ def test_a_text_that_breaks_the_model_goes_to_a_person_and_blocks_no_other(forum
     poison, fine = forum.send("poison"), forum.send(FINE)
     real = Cascade.score
 
-    def fragile(self, texts, **options):
+    def fragile(self, texts, *more, **options):
         assert "poison" not in texts
-        return real(self, texts, **options)
+        return real(self, texts, *more, **options)
 
     with patch.object(Cascade, "score", fragile):
         for minute in range(6):

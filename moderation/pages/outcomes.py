@@ -1,0 +1,46 @@
+"""A reporter's receipt and an author's statement of reasons, each with its way to appeal."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from moderation.actions.appeal import file_appeal
+from moderation.errors import Refused
+from moderation.models import Decision, Report, Verdict
+from moderation.pages.public import linked, posted, public_page
+from moderation.pages.public_forms import AppealForm, reason_title
+from moderation.queries.outcomes import for_the_author, for_the_reporter, found_by_a_model
+
+
+@public_page
+def receipt(request: HttpRequest) -> HttpResponse:
+    """It quotes no text, as the public form gives a receipt to whoever can name a comment."""
+    report = linked(request, "receipt", Report.objects.all())
+    context = {"outcome": for_the_reporter(report), "reason": reason_title(report.reason)}
+    return _with_appeal(request, report, "public/receipt.html", context | {"report": report})
+
+
+@public_page
+def statement(request: HttpRequest) -> HttpResponse:
+    removal = linked(request, "statement", Decision.objects.filter(verdict=Verdict.REMOVE))
+    context = {
+        "removal": removal,
+        "outcome": for_the_author(removal),
+        "found_by_a_model": found_by_a_model(removal),
+        "was_reported": removal.comment.reports.filter(created_at__lte=removal.created_at).exists(),
+    }
+    return _with_appeal(request, removal, "public/statement.html", context)
+
+
+def _with_appeal(
+    request: HttpRequest, about: Decision | Report, template: str, context: dict[str, Any]
+) -> HttpResponse:
+    form, community = AppealForm(posted(request)), about.comment.community
+    if form.is_valid():
+        try:
+            file_appeal(community, about, form.cleaned_data["text"])
+            return redirect(request.get_full_path())
+        except Refused as error:
+            form.add_error(None, str(error))
+    return render(request, template, {"community": community, "form": form, **context})

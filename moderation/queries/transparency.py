@@ -1,0 +1,148 @@
+"""A period's figures for a transparency report."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
+
+from moderation.models import Appeal, Case, Community, Decision, Report, Verdict
+
+_MODEL_CAUSES = (Case.Cause.MODEL, Case.Cause.LINES)
+
+
+class Figure(NamedTuple):
+    section: str
+    item: str
+    measure: str
+    # None where there was nothing to take it of.
+    value: float | None
+
+
+def transparency(community: Community, first: date, last: date) -> list[Figure]:
+    """Both days are included. Outcomes are as they stand today."""
+    start, end = (
+        timezone.make_aware(datetime.combine(d, t))
+        for d, t in [(first, time.min), (last, time.max)]
+    )
+    period = Q(created_at__range=(start, end))
+    decisions = community.decisions.filter(period, undone_at=None)
+    return [
+        *_reports(Report.objects.filter(period, reason__community=community)),
+        *_actions(decisions),
+        *_appeals(community.appeals.filter(period)),
+        *_tools(decisions),
+    ]
+
+
+def _reports(reports: QuerySet[Report]) -> Iterator[Figure]:
+    by_people = Decision.objects.filter(comment=OuterRef("comment"), undone_at=None).exclude(
+        by=None
+    )
+    answers = by_people.filter(
+        Q(created_at__gte=OuterRef("created_at")) | Q(revision=OuterRef("revision"))
+    )
+    rows = reports.values_list(
+        "reason__title",
+        "created_at",
+        Subquery(answers.order_by("-pk").values("verdict")[:1]),
+        Subquery(answers.order_by("pk").values("created_at")[:1]),
+    )
+    verdicts: dict[str, Counter[str | None]] = defaultdict(Counter, {"All": Counter()})
+    waits = defaultdict(list)
+    for title, reported_at, verdict, decided_at in rows.iterator():
+        for item in {"All", title}:
+            verdicts[item][verdict] += 1
+            waits[item] += [max(decided_at - reported_at, timedelta(0))] if decided_at else []
+    for item, counts in verdicts.items():
+        measures = {
+            "Received": counts.total(),
+            "Led to removal": counts[Verdict.REMOVE],
+            "Rejected": counts[Verdict.KEEP],
+            "Undecided": counts[None],
+            "Median hours to decide": _median_hours(waits[item]),
+        }
+        yield from (Figure("Reports, by reason", item, *pair) for pair in measures.items())
+
+
+def _actions(decisions: QuerySet[Decision]) -> Iterator[Figure]:
+    reported = Report.objects.filter(
+        comment=OuterRef("comment"), created_at__lte=OuterRef("created_at")
+    )
+    # To turn an appeal down is not to remove a second time.
+    removals = decisions.filter(verdict=Verdict.REMOVE).exclude(previous_status="removed")
+    by_person = Q(by__isnull=False)
+    counts = {
+        "Removals": Count("pk"),
+        "By a person, after a report": Count("pk", filter=by_person & Exists(reported)),
+        "By a person, on own initiative": Count("pk", filter=by_person & ~Exists(reported)),
+        "Automatic": Count("pk", filter=~by_person),
+    }
+    by_rule = (
+        removals.values_list("rule__title").annotate(**_aliased(counts)).order_by("rule__title")
+    )
+    rows = [(title or "No rule cited", *values) for title, *values in by_rule]
+    totals = [sum(row[column] for row in rows) for column in range(1, len(counts) + 1)]
+    for item, *values in [("All", *totals), *rows]:
+        measures = dict(zip(counts, values, strict=True)) | {
+            "Automatic, %": _percent(values[-1], values[0])
+        }
+        yield from (Figure("Removals, by rule", item, *pair) for pair in measures.items())
+
+
+def _appeals(appeals: QuerySet[Appeal]) -> Iterator[Figure]:
+    for item, some in [
+        ("Authors", appeals.filter(report=None)),
+        ("Reporters", appeals.exclude(report=None)),
+    ]:
+        found = list(some.select_related("against", "answer"))
+        answered = [appeal for appeal in found if appeal.answered_at]
+        upheld = sum(appeal.is_upheld for appeal in answered)
+        measures = {
+            "Received": len(found),
+            "Decision reversed": upheld,
+            "Turned down": len(answered) - upheld,
+            "Undecided": len(found) - len(answered),
+            "Median hours to decide": _median_hours(
+                [a.answered_at - a.created_at for a in answered if a.answered_at]
+            ),
+        }
+        yield from (Figure("Appeals", item, *pair) for pair in measures.items())
+
+
+def _tools(decisions: QuerySet[Decision]) -> Iterator[Figure]:
+    kept_later = Decision.objects.filter(
+        comment=OuterRef("comment"),
+        revision=OuterRef("revision"),
+        verdict=Verdict.KEEP,
+        undone_at=None,
+    )
+    flags = decisions.filter(case__cause__in=_MODEL_CAUSES, case__kind=Case.Kind.FLAG)
+    automatic = decisions.filter(by=None)
+    for item, uses, wrong in [
+        ("Flagging for review", flags, flags.filter(verdict=Verdict.KEEP)),
+        ("Removing", automatic, automatic.filter(Exists(kept_later))),
+    ]:
+        count, errors = uses.count(), wrong.count()
+        measures = {
+            "Uses": count,
+            "Overruled by a person": errors,
+            "Overruled, %": _percent(errors, count),
+        }
+        yield from (Figure("The model", item, *pair) for pair in measures.items())
+
+
+def _aliased(counts: dict[str, Count]) -> dict[str, Count]:
+    """SQL aliases cannot be sentences."""
+    return {f"count{number}": count for number, count in enumerate(counts.values())}
+
+
+def _median_hours(waits: Sequence[timedelta]) -> float | None:
+    return round(statistics.median(w.total_seconds() for w in waits) / 3600, 2) if waits else None
+
+
+def _percent(part: int, whole: int) -> float | None:
+    return round(100 * part / whole, 1) if whole else None
