@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from annotate.actions import jobs, runs, spot_checks
+from annotate.actions import jobs, runs, spot_checks, ties
 
 
 @shared_task
@@ -21,3 +21,16 @@ def schedule_training() -> None:
 @shared_task
 def train_waiting() -> None:
     runs.train_waiting()
+
+
+@shared_task
+def follow_comments() -> None:
+    ties.follow_comments()
+
+
+@shared_task
+def rank_authors() -> None:
+    # Only the process that trains should load scikit-learn.
+    from annotate.actions import standings
+
+    standings.rank_authors()

@@ -49,9 +49,10 @@ class Bench:
 
 
 def table(bench):
-    taught = two_to_one(rows_of(bench.data, "jigsaw", "train"), 9000)
+    taught = two_to_one(rows_of(bench.data, "jigsaw", "train"), 6000)
     tested = two_to_one(rows_of(bench.data, "jigsaw_test"), 2100)
-    for recipe in RECIPES:
+    # Jigsaw has no authors.
+    for recipe in (name for name in RECIPES if name != "social-bert"):
         seconds, _ = bench.train(taught, recipe)
         yield recipe, *bench.quality(tested), f"{seconds:.0f}", *bench.cost(tested[:1000])
 

@@ -12,10 +12,10 @@ from scipy.special import expit
 
 from ml import ngrams, tiers
 from ml.bert import Bert
-from ml.classifiers.classifier import Classifier
+from ml.classifiers.classifier import LastStage
 from ml.languages import detect
 from ml.passages import passages
-from ml.scores import CATEGORIES, LIKELY, VERDICTS, Context, Floats, Result
+from ml.scores import CATEGORIES, Context, Floats, Result
 
 # N-grams know little about a short text, and BERT reads one in no time.
 SHORTEST_CLEARED = 60
@@ -46,12 +46,8 @@ class Cascade:
     # A passage whose quick score is below this is cleared without BERT.
     exit: float
     languages: tuple[str, ...] = ("en",)
-    # A recipe's own last stage. It gives the score, and the stages before it the categories.
-    classifier: Classifier | None = None
-
-    @property
-    def reads_context(self) -> bool:
-        return self.classifier is not None and self.classifier.reads_context
+    # A recipe's own stage. It gives the score, and the stages before it the categories.
+    last: LastStage | None = None
 
     def score(
         self, texts: Sequence[str], contexts: Sequence[Context] = (), *, thorough: bool = False
@@ -62,8 +58,8 @@ class Cascade:
         def score_from(start: int) -> list[Result]:
             chunk = slice(start, start + _CHUNK)
             results = self._score_chunk(texts[chunk], thorough)
-            if self.classifier:
-                results = _classified(results, self.classifier, texts[chunk], contexts[chunk])
+            if self.last:
+                results = self.last.revise(results, texts[chunk], contexts[chunk])
             return list(map(self._with_language, results, texts[chunk]))
 
         if len(texts) <= _CHUNK:
@@ -104,29 +100,6 @@ class Cascade:
             _result(table[start:end], needed_bert=wanted[start:end].any(), had_bert=ready)
             for start, end in pairwise([0, *sizes.cumsum()])
         ]
-
-
-def _classified(
-    results: list[Result], classifier: Classifier, texts: Sequence[str], contexts: Sequence[Context]
-) -> list[Result]:
-    chances = classifier.chances(texts, contexts)
-    stages = {"classifier": classifier.score_of(chances)}
-    if classifier.reads_context:
-        stages["text"] = classifier.score_of(classifier.chances(texts, [Context()] * len(texts)))
-    if classifier.settings["keeps_threats"]:
-        # A few labels cannot teach a new model what a threat is, and none may be missed for that.
-        floors = [r.score if r.categories["threat"] >= LIKELY else 0 for r in results]
-        stages = {name: list(map(max, scores, floors)) for name, scores in stages.items()}
-    named = classifier.classes if classifier.classes != VERDICTS else ()
-    return [
-        replace(
-            result,
-            score=stages["classifier"][row],
-            stages=result.stages | {name: scores[row] for name, scores in stages.items()},
-            classes=dict(zip(named, chances[row].round(5).tolist(), strict=False)),
-        )
-        for row, result in enumerate(results)
-    ]
 
 
 def _result(table: Floats, *, needed_bert: bool, had_bert: bool) -> Result:

@@ -2,7 +2,7 @@
 
 import logging
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -24,8 +24,21 @@ def export(network: torch.nn.Module, folder: Path, *, small_embeddings: bool) ->
     """Write float32.onnx and int8.onnx. The network takes one row of token ids."""
     with _quiet():
         _trace(network, folder / "float32.onnx")
-        _check(network, folder / "float32.onnx")
+        # At other lengths than the one that was traced, as a wrong export often fixes the length.
+        _check(network, folder / "float32.onnx", map(_ids, (2, 7, 32)))
         _quantise(folder, ["MatMul", "Gather"] if small_embeddings else ["MatMul"])
+
+
+def export_layers(layers: torch.nn.Module, rows: torch.Tensor) -> bytes:
+    """Return the graph of small layers that take one row of features, such as these."""
+    with _quiet():
+        program = torch.onnx.export(
+            layers.eval(), (rows[:1],), input_names=["features"], verbose=False
+        )
+    assert program
+    graph: bytes = program.model_proto.SerializeToString()
+    _check(layers, graph, rows[:, None])
+    return graph
 
 
 def _trace(network: torch.nn.Module, graph: Path) -> None:
@@ -57,13 +70,12 @@ def _quantise(folder: Path, operators: list[str]) -> None:
 
 
 @torch.no_grad()
-def _check(network: torch.nn.Module, graph: Path) -> None:
-    """At other lengths than the one that was traced, as a wrong export often fixes the length."""
+def _check(network: torch.nn.Module, graph: Path | bytes, examples: Iterable[torch.Tensor]) -> None:
     exported = session(graph)
-    for ids in map(_ids, (2, 7, 32)):
-        outputs = network(ids)
+    for example in examples:
+        outputs = network(example)
         expected = np.hstack(outputs if isinstance(outputs, tuple) else [outputs])
-        found = np.hstack(exported.run(None, {"ids": ids.numpy()}))
+        found = np.hstack(exported.run(None, {exported.get_inputs()[0].name: example.numpy()}))
         if not np.allclose(found, expected, atol=_TOLERANCE):
             raise BadExport("The ONNX export does not agree with torch.")
 

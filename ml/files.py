@@ -13,7 +13,8 @@ from safetensors.numpy import load, save
 
 from ml.bert import Bert
 from ml.cascade import Cascade, Head
-from ml.classifiers.classifier import Classifier
+from ml.classifiers.classifier import LastStage
+from ml.classifiers.context_head import ContextHead
 from ml.classifiers.neural import Neural
 from ml.classifiers.tiered import Tiered
 from ml.encoders import Encoder
@@ -28,7 +29,11 @@ BASE_FOLDER = Path(__file__).with_name("weights")
 ENGLISH = "english"
 # The models that ship. They share one tiered model, whose file is in the first folder alone.
 BASES = {ENGLISH: BASE_FOLDER, "multilingual": BASE_FOLDER / "multilingual"}
-_CLASSIFIERS: dict[str, type[Classifier]] = {"neural": Neural, "chain": Tiered}
+_LAST_STAGES: dict[str, type[LastStage]] = {
+    "context": ContextHead,
+    "neural": Neural,
+    "chain": Tiered,
+}
 
 # Stages by hash, so that every community's model shares one copy of them in memory.
 _stages: dict[str, Any] = {}
@@ -48,10 +53,10 @@ def pack(cascade: Cascade, **about: object) -> tuple[Manifest, dict[str, bytes]]
         **{f"{name}.safetensors": _pack_head(head) for name, head in heads.items()},
     }
     own_stages = []
-    if classifier := cascade.classifier:
-        files |= classifier.files
-        name = next(name for name, kind in _CLASSIFIERS.items() if isinstance(classifier, kind))
-        own_stages = [{"name": name, "files": list(classifier.files), **classifier.settings}]
+    if last := cascade.last:
+        files |= last.files
+        name = next(name for name, kind in _LAST_STAGES.items() if isinstance(last, kind))
+        own_stages = [{"name": name, "files": list(last.files), **last.settings}]
     manifest = {
         "format": FORMAT,
         **about,
@@ -85,8 +90,8 @@ def unpack(manifest: Manifest, read: Callable[[str], bytes]) -> Cascade:
     def shared(name: str, build: Callable[[bytes], object]) -> Any:
         return _stages.setdefault(manifest["files"][name], build(checked(name)))
 
-    def classifier(name: str, files: list[str], **settings: Any) -> Classifier:
-        return _CLASSIFIERS[name](settings, {file: checked(file) for file in files})
+    def last_stage(name: str, files: list[str], **settings: Any) -> LastStage:
+        return _LAST_STAGES[name](settings, {file: checked(file) for file in files})
 
     tiered, bert, *own = manifest["stages"]
     return Cascade(
@@ -96,7 +101,7 @@ def unpack(manifest: Manifest, read: Callable[[str], bytes]) -> Cascade:
         full=_unpack_head(checked(bert["calibration"])),
         exit=tiered["exit"],
         languages=tuple(manifest["languages"]),
-        classifier=classifier(**own[0]) if own else None,
+        last=last_stage(**own[0]) if own else None,
     )
 
 

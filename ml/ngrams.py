@@ -35,6 +35,10 @@ def features(passages: Sequence[str], rarity: Floats) -> csr_array:
     return matrix
 
 
+def column_of(word: str) -> int:
+    return int(_word_columns(word)[0])
+
+
 def _columns(passage: str) -> NDArray[np.int32]:
     tokens = _TOKEN.findall(passage)
     # The empty ends mark a first and a last word, and give even an empty passage one n-gram.

@@ -25,6 +25,9 @@ class Context:
     votes: float | None = None
     depth: float | None = None
     seconds_since_parent: float | None = None
+    # The record of its author and its thread, by name. What is unknown is left out.
+    numbers: dict[str, float] = field(default_factory=dict)
+    categories: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@ from typing import Any
 from celery import shared_task, signals
 from celery.worker import state
 
-from moderation.actions import alerts, connections, receipts, retention, scoring, waves
+from moderation.actions import alerts, connections, receipts, retention, sanctions, scoring, waves
 from moderation.actions import scrub as scrubbing
 from moderation.connectors.worker import start_deliveries
 from moderation.wake import wake
@@ -29,6 +29,11 @@ def deliver() -> None:
 def tidy() -> None:
     waves.forget_old_fingerprints()
     connections.forget_old_deliveries()
+
+
+@shared_task
+def end_sanctions() -> None:
+    sanctions.end_sanctions()
 
 
 @shared_task

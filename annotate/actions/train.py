@@ -1,7 +1,7 @@
 """Train a candidate from a community's labels, and let the gate decide if it goes live."""
 
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from ml.files import pack
 from ml.scores import VERDICTS, Context, Floats
 from ml.training import gate, recipes
 from ml.training.behaviour import behaviour
+from ml.training.context_head import fit_context_head
 from ml.training.dataset import Dataset, Sample
 from ml.training.sides import Sides
 from moderation.actions.versions import make_live, save_version
@@ -30,6 +31,7 @@ _FEWEST_TO_GATE = 3
 _FEWEST_NEW_TO_GATE = 10
 _MOST_BACKGROUND = 2000
 _DECISIONS_TO_AN_OTHER = 10
+_MOST_WITH_CONTEXT = 4000
 _DOUBT = 0.85
 _MOST_DOUBTED = 30
 
@@ -50,9 +52,14 @@ def train(run: TrainingRun, report: Report) -> None:
     base, live = (cascade_of(community, version) for version in (None, community.live_model))
     for model in (base, live):
         model.bert.prepare()
-    around = contexts(community, [label.revision for label in labels])
+    around = _contexts(run, live, taught, held_out)
     samples = [
-        Sample(label.text, VERDICTS[label.value], around[label.revision], stands_for=label.weight)
+        Sample(
+            label.text,
+            VERDICTS[label.value],
+            around.get(label.revision, Context()),
+            stands_for=label.weight,
+        )
         for label in taught
     ]
     data = Dataset(samples, background=_background(community, taught, sides), gated=True)
@@ -71,6 +78,11 @@ def train(run: TrainingRun, report: Report) -> None:
         np.array([label.weight for label in held_out]),
         *(_scores(model, held_out, around) for model in (live, candidate)),
     )
+    if len(trained.unseen) and (head := fit_context_head(samples, trained.unseen)):
+        with_context = replace(candidate, last=head)
+        scores = _scores(with_context, held_out, around)
+        if gate.ranks_better(replace(trial, live=trial.candidate, candidate=scores)).passed:
+            candidate, trial = with_context, replace(trial, candidate=scores)
     checks = [
         gate.ranks_better(trial),
         gate.catches_as_much(trial, community.review_threshold),
@@ -95,6 +107,15 @@ def train(run: TrainingRun, report: Report) -> None:
         raise Refused(" ".join(failed))
     make_live(community, run.version, by=None)
     run.state, run.message = run.State.PROMOTED, checks[0].reason
+
+
+def _contexts(
+    run: TrainingRun, live: Cascade, taught: list[Labelled], held_out: list[Labelled]
+) -> dict[int, Context]:
+    records = recipes.reads_records(run.recipe) or bool(live.last and live.last.reads_records)
+    # The default recipe fits only a few weights to context, and must stay quick.
+    chosen = taught[-_MOST_WITH_CONTEXT:] if run.recipe == recipes.DEFAULT else taught
+    return contexts(run.community, [label.revision for label in chosen + held_out], records=records)
 
 
 def _check_enough(taught: list[Labelled], held_out: list[Labelled]) -> None:
@@ -137,7 +158,9 @@ def _background(community: Community, taught: list[Labelled], sides: Sides) -> l
 
 
 def _scores(model: Cascade, labels: list[Labelled], around: dict[int, Context]) -> Floats:
-    results = model.score([one.text for one in labels], [around[one.revision] for one in labels])
+    results = model.score(
+        [one.text for one in labels], [around.get(one.revision, Context()) for one in labels]
+    )
     return np.array([result.score for result in results])
 
 

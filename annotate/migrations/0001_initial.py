@@ -15,6 +15,26 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Network",
+            fields=[
+                (
+                    "community",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="network",
+                        serialize=False,
+                        to="moderation.community",
+                    ),
+                ),
+                ("cursor", models.BigIntegerField(default=0)),
+                ("ranked", models.JSONField(null=True)),
+                ("ranked_at", models.DateTimeField(null=True)),
+                ("rests_until", models.DateTimeField(null=True)),
+                ("aucs", models.JSONField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="LabellingJob",
             fields=[
                 (
@@ -163,6 +183,91 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Standing",
+            fields=[
+                (
+                    "author",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="standing",
+                        serialize=False,
+                        to="moderation.author",
+                    ),
+                ),
+                ("risk", models.FloatField()),
+                ("features", models.JSONField()),
+                (
+                    "community",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="standings",
+                        to="moderation.community",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tie",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("reply", "Reply"),
+                            ("mention", "Mention"),
+                            ("quote", "Quote"),
+                            ("repost", "Repost"),
+                            ("link", "Link"),
+                        ],
+                        max_length=7,
+                    ),
+                ),
+                ("link", models.BigIntegerField(null=True)),
+                ("created_at", models.DateTimeField()),
+                (
+                    "comment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ties",
+                        to="moderation.comment",
+                    ),
+                ),
+                (
+                    "community",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ties",
+                        to="moderation.community",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ties_out",
+                        to="moderation.author",
+                    ),
+                ),
+                (
+                    "target",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ties_in",
+                        to="moderation.author",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="TrainingRun",
             fields=[
                 (
@@ -274,6 +379,20 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="savedqueue",
             constraint=models.UniqueConstraint(fields=("community", "name"), name="one_queue"),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(fields=["community", "-risk"], name="riskiest"),
+        ),
+        migrations.AddIndex(
+            model_name="tie",
+            index=models.Index(fields=["community", "created_at"], name="ties_by_time"),
+        ),
+        migrations.AddIndex(
+            model_name="tie",
+            index=models.Index(
+                condition=models.Q(("link__isnull", False)), fields=["link"], name="ties_by_link"
+            ),
         ),
         migrations.AddConstraint(
             model_name="trainingrun",

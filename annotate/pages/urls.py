@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from annotate.pages import (
+    authors,
     desk,
     downloads,
     history,
@@ -30,6 +31,14 @@ community_pages = [
     path("queues/<int:id>/delete/", listing.delete_queue, name="delete-queue"),
     path("history/", history.history, name="history"),
     path("history/<int:id>/reverse/", history.reverse, name="reverse"),
+    path("authors/", authors.authors, name="authors"),
+    path("authors/network.graphml", authors.network, name="network"),
+    path("authors/<int:id>/", authors.author, name="author"),
+    path("authors/<int:id>/mark/", authors.mark, name="mark-author"),
+    path("authors/<int:id>/note/", authors.note, name="note-author"),
+    path("authors/<int:id>/sanction/", authors.sanction, name="sanction"),
+    path("sanctions/<int:id>/undo/", authors.undo, name="undo-sanction"),
+    path("sanctions/<int:id>/answer/", authors.answer, name="answer-sanction"),
     path("wellness/", wellness.wellness, name="wellness"),
     path("overview/", overview.overview, name="overview"),
     path("transparency/", transparency.report, name="transparency"),

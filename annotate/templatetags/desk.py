@@ -52,6 +52,18 @@ def words(context: Any, some: tuple[str, ...]) -> SafeString:
     return markup.marked(" ".join(some), mask=context["member"].masks_slurs)
 
 
+@register.simple_tag(takes_context=True)
+def phrase(context: Any, text: str) -> SafeString:
+    return words(context, (text,))
+
+
+@register.filter
+def bars(counts: list[tuple[str, int]]) -> list[tuple[str, int, int, int]]:
+    """Add the top and the height of each count's bar, in a box that is 100 high."""
+    most = max(count for _, count in counts) or 1
+    return [(name, n, 100 - 100 * n // most, 100 * n // most) for name, n in counts]
+
+
 @register.filter
 def since(when: datetime) -> str:
     return wording.duration((timezone.now() - when).total_seconds())

@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, TypedDict
 
 import numpy as np
 from scipy.special import softmax
 
-from ml.scores import Context, Floats
+from ml.scores import LIKELY, VERDICTS, Context, Floats, Result
 
 
 class Calibration(TypedDict):
@@ -15,14 +16,30 @@ class Calibration(TypedDict):
     biases: list[float]
 
 
-class Classifier(ABC):
+class LastStage(ABC):
     """Made from its JSON settings and its files, so what is trained is what is stored."""
 
     reads_context = False
+    # Whether that includes the author's and the thread's record, which takes time to gather.
+    reads_records = False
+    classes: tuple[str, ...] = VERDICTS
 
     def __init__(self, settings: dict[str, Any], files: dict[str, bytes]) -> None:
         self.settings = settings
         self.files = files
+
+    @abstractmethod
+    def revise(
+        self, results: list[Result], texts: Sequence[str], contexts: Sequence[Context]
+    ) -> list[Result]:
+        """One that reads context also gives the score of the text alone, as the stage "text"."""
+
+
+class Classifier(LastStage):
+    """A last stage that reads the text for itself."""
+
+    def __init__(self, settings: dict[str, Any], files: dict[str, bytes]) -> None:
+        super().__init__(settings, files)
         self.classes = tuple(settings["classes"])
         self._is_flagged = np.isin(self.classes, settings["flagged"])
 
@@ -33,6 +50,28 @@ class Classifier(ABC):
     def score_of(self, chances: Floats) -> list[float]:
         scores: list[float] = chances[:, self._is_flagged].sum(1).round(5).tolist()
         return scores
+
+    def revise(
+        self, results: list[Result], texts: Sequence[str], contexts: Sequence[Context]
+    ) -> list[Result]:
+        chances = self.chances(texts, contexts)
+        stages = {"classifier": self.score_of(chances)}
+        if self.reads_context:
+            stages["text"] = self.score_of(self.chances(texts, [Context()] * len(texts)))
+        if self.settings["keeps_threats"]:
+            # A few labels cannot teach a new model what a threat is, and none may be missed.
+            floors = [r.score if r.categories["threat"] >= LIKELY else 0 for r in results]
+            stages = {name: list(map(max, scores, floors)) for name, scores in stages.items()}
+        named = self.classes if self.classes != VERDICTS else ()
+        return [
+            replace(
+                result,
+                score=stages["classifier"][row],
+                stages=result.stages | {name: scores[row] for name, scores in stages.items()},
+                classes=dict(zip(named, chances[row].round(5).tolist(), strict=False)),
+            )
+            for row, result in enumerate(results)
+        ]
 
 
 def calibrated(logits: Floats, calibration: Calibration) -> Floats:

@@ -33,7 +33,7 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class _Problem:
+class Problem:
     """Logistic regression from an offset, which scikit-learn's does not take."""
 
     sparse: csr_array
@@ -103,7 +103,7 @@ def adapt_head(head: Head, lesson: Lesson, used: np.ndarray, stages: Floats) -> 
     dense = np.column_stack([stages, base * _FREEDOM_OF_SCALE, np.ones_like(base)])
     dense[:, :-2] -= centre
     dense[:, :-2] *= scale
-    problem = _Problem(lesson.ngrams, dense, base.astype(float), lesson.targets, lesson.weights)
+    problem = Problem(lesson.ngrams, dense, base.astype(float), lesson.targets, lesson.weights)
 
     unseen = problem.unseen(lesson.folds)
     on_ngrams, on_stages, (on_base, shift) = np.split(problem.solve(), [len(used), -2])
@@ -124,6 +124,6 @@ def _calibration(logits: Floats, lesson: Lesson) -> tuple[float, float]:
     # Scaled to their effective number, so that a few heavy labels do not pass for many.
     weights = weights * weights.sum() / (weights**2).sum()
     columns = np.column_stack([logits * _FREEDOM_OF_SCALE, np.ones_like(logits)])
-    problem = _Problem(csr_array((len(logits), 0)), columns, logits, lesson.targets, weights)
+    problem = Problem(csr_array((len(logits), 0)), columns, logits, lesson.targets, weights)
     on_logits, intercept = problem.solve(stiffness=2)
     return 1 + on_logits * _FREEDOM_OF_SCALE, intercept

@@ -4,7 +4,9 @@ import random
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,9 +16,10 @@ from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.utils import logging
 
-from ml.classifiers.neural import GRAPH, TOKENIZER, Neural
+from ml.authors.encoding import Encoding, encode
+from ml.classifiers.neural import GRAPH, SIDE, TOKENIZER, Neural
 from ml.disguises import clean
-from ml.export import export
+from ml.export import export, export_layers
 from ml.runtime import session, windowing
 from ml.training.dataset import CannotTrain, Sample
 from ml.training.recipes import Job
@@ -31,8 +34,18 @@ Rows = list[int]
 _BATCH = 32
 _FEWEST_STEPS = 150
 _HEAD_RATE = 1e-3
+_WITHOUT_CONTEXT = 0.2
 # Eight-bit weights may move a chance by this much on average.
 _INT8_TOLERANCE = 0.05
+
+
+@dataclass(frozen=True)
+class Side:
+    """Layers that read a text's context, and whose logits are added to the text's."""
+
+    encoding: Encoding
+    # It is given the head.
+    make: Callable[[Any], nn.Module]
 
 
 class Network(nn.Module):
@@ -47,7 +60,7 @@ class Network(nn.Module):
         return logits
 
 
-def fine_tune(job: Job, make_head: MakeHead) -> Neural:
+def fine_tune(job: Job, make_head: MakeHead, side: Side | None = None) -> Neural:
     """Train a head on a pretrained encoder, and the encoder too unless it is frozen."""
     name = job.options.encoder
     logging.set_verbosity_error()
@@ -65,7 +78,7 @@ def fine_tune(job: Job, make_head: MakeHead) -> Neural:
     encoder.get_input_embeddings().requires_grad_(False)
     # Narrow encoders need larger steps.
     rate = 3e-5 * (768 / encoder.config.hidden_size) ** 2
-    return train_network(job, encoder, tokenizer, make_head, rate=rate, passes=2)
+    return train_network(job, encoder, tokenizer, make_head, rate=rate, passes=2, side=side)
 
 
 def train_network(
@@ -76,8 +89,9 @@ def train_network(
     *,
     rate: float,
     passes: int,
+    side: Side | None = None,
 ) -> Neural:
-    torch.manual_seed(0)
+    torch.manual_seed(job.options.seed)
     classes, tokens = job.data.classes, job.options.tokens
     samples, aside = job.data.split()
     samples += unjudged_samples(job.data)
@@ -87,22 +101,32 @@ def train_network(
     answers = torch.tensor([classes.index(sample.answer) for sample in samples], device=DEVICE)
     weights = torch.tensor([float(sample.weight) for sample in samples], device=DEVICE)
     network = Network(encoder, make_head(encoder.config.hidden_size, len(classes)))
+    if side:
+        layers = side.make(network.head)
+        features = torch.from_numpy(encode(side.encoding, [sample.context for sample in samples]))
 
     def loss_of(step: list[Rows]) -> Tensor:
         batches = (torch.tensor([ids[row] for row in rows], device=DEVICE) for rows in step)
         logits = torch.cat([network(batch) for batch in batches])
         every = [row for rows in step for row in rows]
+        if side:
+            # Some rows go without, so that the score of a text alone means something too.
+            shown = torch.rand(len(every), 1) > _WITHOUT_CONTEXT
+            logits = logits + layers((features[every] * shown).to(DEVICE))
         losses = nn.functional.cross_entropy(logits, answers[every], reduction="none")
         return (losses * weights[every]).mean()
 
     passes = job.options.passes or max(passes, _FEWEST_STEPS * _BATCH // len(ids))
-    rng = random.Random(0)
+    rng = random.Random(job.options.seed)
     steps = [step for _ in range(passes) for step in _steps(ids, rng)]
-    rates = {network.encoder: rate, network.head: _HEAD_RATE}
+    new = nn.ModuleList([network.head, *([layers] if side else [])])
+    rates = {network.encoder: rate, new: _HEAD_RATE}
     fit(rates, steps, loss_of, lambda share: job.report(0.9 * share))
 
     files = {GRAPH: _exported(network, ids[:50]), TOKENIZER: tokenizer_json}
-    settings = {"classes": classes, "flagged": job.data.flagged, "tokens": tokens}
+    settings: dict[str, Any] = {"classes": classes, "flagged": job.data.flagged, "tokens": tokens}
+    if side:
+        files[SIDE], settings["encoding"] = export_layers(layers, features[:20]), side.encoding
     return _calibrated(Neural(settings, files), aside)
 
 
@@ -138,7 +162,7 @@ def _exported(network: Network, examples: Sequence[Sequence[int]]) -> bytes:
 
 def _calibrated(neural: Neural, aside: list[Sample]) -> Neural:
     neural.settings["calibration"] = fit_calibration(
-        neural.logits([sample.text for sample in aside]),
+        neural.logits([sample.text for sample in aside], [sample.context for sample in aside]),
         [neural.classes.index(sample.answer) for sample in aside],
         [sample.stands_for for sample in aside],
         len(neural.classes),

@@ -1,6 +1,7 @@
 """Community users are known by the platform's ids, and stored as they turn up."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Sequence, Set
+from typing import Any
 
 from django.utils.crypto import salted_hmac
 
@@ -15,6 +16,20 @@ def author_ids(community: Community, external_ids: Set[str]) -> dict[str, int]:
     ids = dict(known.values_list("external_id", "id"))
     new = [Author(community=community, external_id=name) for name in external_ids - ids.keys()]
     return ids | {author.external_id: author.pk for author in Author.objects.bulk_create(new)}
+
+
+def update_profiles(told: Sequence[tuple[int, Mapping[str, Any]]]) -> None:
+    """Call this inside a change. A field that is left out keeps its value."""
+    authors, changed = Author.objects.in_bulk({id for id, _ in told}), {}
+    for id, fields in told:
+        author = authors[id]
+        if (
+            profile := {**(author.profile or {}), **fields}
+        ) != author.profile and not author.erased:
+            author.profile, changed[id] = profile, author
+    Author.objects.bulk_create(
+        changed.values(), update_conflicts=True, update_fields=["profile"], unique_fields=["id"]
+    )
 
 
 def pseudonym(community: Community, name: str) -> str:

@@ -35,7 +35,7 @@ _SAVED: dict[type[models.Model], str] = {
     Decision: "undone_at",
     Label: "",
     Appeal: "answer message",
-    Comment: "status version edited_at erased current score decision case wave",
+    Comment: "status version edited_at votes reposts erased current score decision case wave",
 }
 
 
@@ -127,7 +127,7 @@ def changing(community: Community, *, bulk: bool = False) -> Iterator[Change]:
 
 def _is_news(event: Event) -> bool:
     """A Keep may change no status, but a connector must still dismiss the platform's flags."""
-    return bool(event.status or event.decision) and not (
+    return bool(event.status or event.decision or event.sanction) and not (
         event.comment and event.comment.is_unverified
     )
 

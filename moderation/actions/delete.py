@@ -15,6 +15,7 @@ from moderation.models import (
     Note,
     Report,
     Revision,
+    SanctionAppeal,
     ScoringJob,
     SearchEntry,
     Status,
@@ -50,7 +51,7 @@ def erase_author(community: Community, external_id: str) -> None:
 def blank(change: Change, comments: list[Comment]) -> None:
     """Take out their texts, and all that was written about them."""
     revisions = Revision.objects.filter(comment__in=comments)
-    revisions.update(text="", url="", metadata=None)
+    revisions.update(text="", url="", metadata=None, facts=None)
     labels = Label.objects.filter(revision__in=revisions, withdrawn_at=None)
     if labels.filter(side=Label.Side.TRAINING).exists():
         Community.objects.filter(pk=change.community.pk).update(lesson_erased_at=change.now)
@@ -79,6 +80,11 @@ def _erase_comments(change: Change, comments: list[Comment]) -> None:
 
 def _erase_name(change: Change, author: Author) -> None:
     erasing.send(Author, person=author)
+    author.notes.all().delete()
+    author.sanctions.update(reason="")
+    appeals = SanctionAppeal.objects.filter(sanction__author=author)
+    appeals.filter(answered_at=None).delete()
+    appeals.update(text="", message="")
     author.reports.update(**_BLANK_REPORT)
     Appeal.objects.filter(report__reporter=author).update(text="", message="")
     Community.objects.filter(pk=author.community_id).update(erased_at=change.now)
@@ -88,5 +94,5 @@ def _erase_name(change: Change, author: Author) -> None:
     change.community.authors.filter(external_id=tombstone).update(
         external_id=pseudonym(change.community, f"erased {author.pk}")
     )
-    author.external_id, author.erased = tombstone, True
+    author.external_id, author.erased, author.profile, author.mark = tombstone, True, None, ""
     author.save()

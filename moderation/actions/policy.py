@@ -7,7 +7,9 @@ from moderation.actions.cases import open_case, weigh
 from moderation.actions.change import Change
 from moderation.actions.decide import record_decisions
 from moderation.actions.notices import raise_notice
-from moderation.models import Case, Comment, Event, Notice, Origin, Status, Verdict
+from moderation.models import Author, Case, Comment, Event, Notice, Origin, Status, Verdict
+
+TRUSTED_THRESHOLD = 0.9
 
 
 class Policy:
@@ -40,24 +42,34 @@ class Policy:
     def review(self, comment: Comment, *, watched: bool) -> None:
         """Open the comment's case if it needs one, or rank the one that it has."""
         assert comment.score
-        flagged = comment.score.value >= self.community.review_threshold
-        unread = self.community.reviews_unchecked and not comment.score.checked
         if case := comment.open_case:
             weigh(self.change, case, comment.score.value, comment.score.categories)
         elif (
-            (flagged or watched or unread or comment.status == Status.HELD)
-            and comment.status in (Status.VISIBLE, Status.HELD)
+            comment.status in (Status.VISIBLE, Status.HELD)
             and comment.decision_id is None
             and comment.revision.origin != Origin.HISTORY
+            and (cause := self._cause(comment, watched))
         ):
-            cause = Case.Cause.MODEL
-            if not flagged and (watched or unread):
-                cause = Case.Cause.WATCH_LIST if watched else Case.Cause.LANGUAGE
             open_case(self.change, comment, cause)
 
     def finish(self) -> None:
         if self._over_cap:
             raise_notice(self.change, Notice.Kind.REMOVAL_CAP, add=self._over_cap)
+
+    def _cause(self, comment: Comment, watched: bool) -> Case.Cause | None:
+        assert comment.score
+        mark, threshold = comment.author and comment.author.mark, self.community.review_threshold
+        if mark == Author.Mark.TRUSTED:
+            threshold = max(threshold, TRUSTED_THRESHOLD)
+        if comment.score.value >= threshold:
+            return Case.Cause.MODEL
+        if watched:
+            return Case.Cause.WATCH_LIST
+        if mark == Author.Mark.WATCHED:
+            return Case.Cause.WATCHED
+        if self.community.reviews_unchecked and not comment.score.checked:
+            return Case.Cause.LANGUAGE
+        return Case.Cause.MODEL if comment.status == Status.HELD else None
 
     def _within_cap(self) -> bool:
         if self._removed_in_the_last_hour + self._removed >= self.community.removal_cap:

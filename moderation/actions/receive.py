@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from moderation.actions.authors import author_ids
+from moderation.actions.authors import author_ids, update_profiles
 from moderation.actions.cases import open_case
 from moderation.actions.change import CHUNK, Change, changing
+from moderation.actions.facts import Details, facts_of
 from moderation.actions.jobs import ask_for_scores
 from moderation.actions.lines import leave_shared_case
 from moderation.models import (
@@ -38,6 +39,7 @@ class Incoming:
     created_at: datetime | None = None
     edited_at: datetime | None = None
     metadata: dict[str, Any] | None = None
+    details: Details | None = None
 
 
 def receive(
@@ -79,16 +81,32 @@ def _store(change: Change, groups: list[list[Incoming]], origin: Origin) -> list
         for group in groups:
             fresh += _apply_edits(change, comments[group[0].id], group, origin)
 
+    _note_details(
+        change,
+        [(comments[sent.id], sent.details) for group in groups for sent in group if sent.details],
+    )
     SearchEntry.index({revision.comment for revision in fresh})
     priority = ScoringJob.Priority.AGAIN if origin == Origin.HISTORY else ScoringJob.Priority.NEW
     ask_for_scores(change.community, [revision.pk for revision in fresh], priority)
     return [comments[group[0].id] for group in groups]
 
 
+def _note_details(change: Change, told: list[tuple[Comment, Details]]) -> None:
+    """Counts and profiles change without an edit, so a repeat may bring newer ones."""
+    told = [(comment, details) for comment, details in told if not comment.erased]
+    for comment, details in told:
+        for name in ("votes", "reposts"):
+            if (count := getattr(details, name)) not in (None, getattr(comment, name)):
+                setattr(comment, name, count)
+                change.save(comment)
+    update_profiles([(c.author_id, d.profile) for c, d in told if c.author_id and d.profile])
+
+
 def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Comment]:
     if not incoming:
         return []
-    authors = author_ids(change.community, {sent.author for sent in incoming if sent.author})
+    mentioned = {name for sent in incoming if sent.details for name in sent.details.mentions}
+    authors = author_ids(change.community, {s.author for s in incoming if s.author} | mentioned)
     comments = Comment.objects.bulk_create(
         Comment(
             community_id=change.community.pk,
@@ -104,7 +122,14 @@ def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Co
         for sent in incoming
     )
     revisions = Revision.objects.bulk_create(
-        _revision(change, comment, sent, 1, origin)
+        _revision(
+            change,
+            comment,
+            sent,
+            1,
+            origin,
+            sent.details and facts_of(sent.details, authors, comment.created_at),
+        )
         for comment, sent in zip(comments, incoming, strict=True)
     )
     for comment, revision in zip(comments, revisions, strict=True):
@@ -117,7 +142,12 @@ def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Co
 
 
 def _revision(
-    change: Change, comment: Comment, sent: Incoming, number: int, origin: Origin
+    change: Change,
+    comment: Comment,
+    sent: Incoming,
+    number: int,
+    origin: Origin,
+    facts: dict[str, Any] | None,
 ) -> Revision:
     return Revision(
         comment=comment,
@@ -125,6 +155,7 @@ def _revision(
         text=sent.text,
         url=sent.url or (comment.current.url if comment.current else ""),
         metadata=sent.metadata,
+        facts=facts,
         origin=origin,
         received_at=change.now,
     )
@@ -161,7 +192,9 @@ def _is_late(comment: Comment, sent: Incoming) -> bool:
 
 
 def _edit(change: Change, comment: Comment, sent: Incoming, origin: Origin) -> Revision:
-    revision = _revision(change, comment, sent, (comment.revision.number or 0) + 1, origin)
+    revision = _revision(
+        change, comment, sent, (comment.revision.number or 0) + 1, origin, comment.revision.facts
+    )
     revision.save()
     comment.current, comment.score, comment.decision, comment.wave = revision, None, None, None
     comment.version += 1

@@ -86,4 +86,6 @@ def _delete(ids: list[int]) -> None:
     Event.objects.expire(ids)
     Revision.objects.filter(comment__in=ids).delete()
     Comment.objects.filter(pk__in=ids).delete()
-    Author.objects.filter(pk__in=authors, erased=False).exclude(_protected(Author)).delete()
+    Author.objects.filter(pk__in=authors, erased=False, mark="").exclude(
+        _protected(Author)
+    ).delete()

@@ -19,7 +19,7 @@ def store_scores(community: Community, assessments: Sequence[Assessment]) -> Non
         assessments = _finish_jobs(assessments, again=community.live_model_id != model_that_ran)
         ids = {one.job.revision.comment_id for one in assessments}
         ids |= {line.pk for one in assessments for line in one.earlier_lines}
-        change.load(Comment.objects.filter(pk__in=ids).select_related("current", "case"))
+        change.load(Comment.objects.filter(pk__in=ids).select_related("current", "case", "author"))
 
         current = []
         for one in assessments:

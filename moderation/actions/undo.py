@@ -12,10 +12,11 @@ from moderation.queries.conflicts import conflict_over
 from moderation.queries.overview import counted_as
 
 
-def undo(member: Member, batch: UUID) -> list[Decision]:
+def undo(member: Member, batch: UUID, *, anyones: bool = False) -> list[Decision]:
     """Undo the member's own decisions. One that has been overtaken since is left as it is."""
     with changing(member.community) as change:
-        made = member.community.decisions.filter(batch=batch, by=member.user, undone_at=None)
+        made = member.community.decisions.filter(batch=batch, undone_at=None)
+        made = made if anyones else made.filter(by=member.user)
         decisions = list(made.select_related("case", "comment__case", "comment__score"))
         if not decisions:
             raise Conflict("There is nothing left to undo.", cause="undone")

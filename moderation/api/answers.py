@@ -64,8 +64,19 @@ class EventAnswer(TypedDict):
     at: datetime
 
 
+class SanctionAnswer(TypedDict):
+    number: int
+    kind: Literal["sanctioned", "lifted"]
+    author: str
+    sanction: str
+    reason: str
+    until: datetime | None
+    statement_url: str
+    at: datetime
+
+
 class EventsAnswer(TypedDict):
-    results: list[EventAnswer]
+    results: list[EventAnswer | SanctionAnswer]
     next: int
 
 
@@ -118,11 +129,18 @@ def comment_answers(comments: Sequence[Comment]) -> list[CommentAnswer]:
     return [_comment_answer(c, counts.get(c.pk, 0), links.get(c.pk)) for c in comments]
 
 
-def event_answers(events: Sequence[Event]) -> list[EventAnswer]:
-    return [_event_answer(event) for event in events]
-
-
-def _event_answer(event: Event) -> EventAnswer:
+def event_answer(event: Event) -> EventAnswer | SanctionAnswer:
+    if sanction := event.sanction:
+        return SanctionAnswer(
+            number=event.number,
+            kind="lifted" if event.kind == Event.Kind.LIFTED else "sanctioned",
+            author=sanction.author.external_id,
+            sanction=sanction.kind,
+            reason=sanction.reason,
+            until=sanction.until,
+            statement_url=private_link("sanction-statement", sanction.pk),
+            at=event.created_at,
+        )
     assert event.comment
     assert event.revision
     rule = event.decision.rule if event.decision and event.kind == Event.Kind.DECIDED else None

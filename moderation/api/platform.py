@@ -141,7 +141,7 @@ class Events(PlatformView):
     @documented("list_events", {200: answers.EventsAnswer}, parameters=[requests.CursorSerializer])
     def get(self, request: Request) -> Response:
         """List changes of status in order. Pass `next` as `after` to go on."""
-        after = validated(requests.CursorSerializer(data=request.query_params))["after"]
-        results = answers.event_answers(list(feed(self.community, after)))
-        cursor = results[-1]["number"] if results else after
+        asked = validated(requests.CursorSerializer(data=request.query_params))
+        results = [answers.event_answer(event) for event in feed(self.community, **asked)]
+        cursor = results[-1]["number"] if results else asked["after"]
         return Response(answers.EventsAnswer(results=results, next=cursor))

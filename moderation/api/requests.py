@@ -4,11 +4,14 @@ import json
 import math
 import re
 from collections.abc import Iterable
+from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field
 from rest_framework import serializers
 
+from moderation.actions.facts import Details
 from moderation.actions.receive import Incoming
 from moderation.models import Verdict
 from moderation.models.case import NOTE_LENGTH
@@ -21,6 +24,10 @@ WAITING_CHARACTERS = 2_000_000
 _URL_BYTES = 2000
 _METADATA_LENGTH = 10_000
 _METADATA_DEPTH = 10
+_MENTIONS = 100
+_CATEGORIES = 20
+_LARGEST = 2**31 - 1
+DETAILS = ("mentions", "quote", "repost", "votes", "reposts", "client")
 _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 
 
@@ -57,16 +64,79 @@ class Metadata(serializers.DictField):
         return storable(value) if isinstance(value, str) else value
 
 
+class Time(serializers.DateTimeField):
+    def to_internal_value(self, value: Any) -> datetime:
+        when = super().to_internal_value(value)
+        # Near the ends of the calendar, adding a minute or a time zone overflows.
+        if not 1970 <= when.year <= 9000:
+            raise serializers.ValidationError("The year must be from 1970 to 9000.")
+        return when
+
+
+def _count(least: int = 0) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=least, max_value=_LARGEST, **_OPTIONAL)
+
+
+def _optional_text(length: int) -> Text:
+    return Text(length, allow_blank=True, **_OPTIONAL)
+
+
+class AuthorSerializer(serializers.Serializer):
+    id = Text(ID_LENGTH)
+    name = _optional_text(200)
+    bio = _optional_text(5000)
+    location = _optional_text(200)
+    created = Time(**_OPTIONAL)
+    verified = serializers.BooleanField(**_OPTIONAL)
+    default_avatar = serializers.BooleanField(**_OPTIONAL)
+    posts = _count()
+    followers = _count()
+    following = _count()
+    categories = serializers.DictField(child=Text(100), help_text="Your own, by name.", **_OPTIONAL)
+
+    def validate_created(self, when: datetime | None) -> str | None:
+        return when.isoformat() if when else None
+
+    def validate_categories(self, given: dict[str, str] | None) -> dict[str, str] | None:
+        if given and (len(given) > _CATEGORIES or max(map(len, given)) > 100):
+            raise serializers.ValidationError(
+                f"At most {_CATEGORIES}, with names of 100 characters."
+            )
+        return given and {storable(name): value for name, value in given.items()}
+
+
+@extend_schema_field(
+    PolymorphicProxySerializer(
+        "AuthorOrId", [AuthorSerializer, str], resource_type_field_name=None, many=False
+    )
+)
+class AuthorOrId(serializers.Field):
+    _id = Text(ID_LENGTH, allow_blank=True)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return (self._object if isinstance(data, dict) else self._id).run_validation(data)
+
+    @cached_property
+    def _object(self) -> AuthorSerializer:
+        return AuthorSerializer()
+
+
 class IncomingCommentSerializer(serializers.Serializer):
     id = Text(ID_LENGTH)
     text = Text(TEXT_LENGTH)
-    author = Text(ID_LENGTH, allow_blank=True, **_OPTIONAL)
+    author = AuthorOrId(**_OPTIONAL)
     thread = Text(ID_LENGTH, allow_blank=True, **_OPTIONAL)
     parent = Text(ID_LENGTH, allow_blank=True, **_OPTIONAL)  # type: ignore[assignment]
     url = Text(_URL_BYTES, allow_blank=True, **_OPTIONAL)
-    created_at = serializers.DateTimeField(**_OPTIONAL)
-    edited_at = serializers.DateTimeField(**_OPTIONAL)
+    created_at = Time(**_OPTIONAL)
+    edited_at = Time(**_OPTIONAL)
     metadata = Metadata(**_OPTIONAL)
+    mentions = serializers.ListField(child=Text(ID_LENGTH), max_length=_MENTIONS, **_OPTIONAL)
+    quote = _optional_text(ID_LENGTH)
+    repost = _optional_text(ID_LENGTH)
+    votes = _count(-_LARGEST)
+    reposts = _count()
+    client = _optional_text(100)
 
     def validate_url(self, url: str | None) -> str | None:
         if url and not re.match(r"https?://\S", url, re.IGNORECASE):
@@ -76,16 +146,14 @@ class IncomingCommentSerializer(serializers.Serializer):
             raise serializers.ValidationError(f"At most {_URL_BYTES:,} bytes.")
         return url
 
-    def validate_created_at(self, when: Any) -> Any:
-        # Near the ends of the calendar, adding a minute or a time zone overflows.
-        if when and not 1970 <= when.year <= 9000:
-            raise serializers.ValidationError("The year must be from 1970 to 9000.")
-        return when
-
-    validate_edited_at = validate_created_at
-
     def validate(self, attrs: dict[str, Any]) -> Incoming:
-        return Incoming(**attrs)
+        details = {name: value for name in DETAILS if (value := attrs.pop(name, None)) is not None}
+        if isinstance(author := attrs.get("author"), dict):
+            attrs["author"] = author.pop("id")
+            details["profile"] = {
+                name: value for name, value in author.items() if value is not None
+            }
+        return Incoming(**attrs, details=Details(**details) if details else None)
 
 
 ONE_OR_MANY_COMMENTS = PolymorphicProxySerializer(
@@ -127,6 +195,7 @@ class WaitSerializer(serializers.Serializer):
 
 class CursorSerializer(serializers.Serializer):
     after = serializers.IntegerField(default=0, min_value=0, max_value=2**63 - 1)
+    sanctions = serializers.BooleanField(default=False, help_text="List those on authors too.")
 
 
 class NextCaseSerializer(serializers.Serializer):

@@ -1,8 +1,8 @@
 """A file's rows, checked as the API checks a comment."""
 
 import hashlib
+import re
 from collections import Counter
-from dataclasses import fields
 
 from rest_framework.exceptions import ValidationError
 
@@ -11,7 +11,7 @@ from moderation.actions.receive import Incoming
 from moderation.api.errors import problems, sentence
 from moderation.api.requests import IncomingCommentSerializer
 
-COLUMNS = [field.name for field in fields(Incoming)]
+COLUMNS = list(IncomingCommentSerializer().fields)
 
 
 class CommentRows:
@@ -22,6 +22,8 @@ class CommentRows:
     def parse(self, row: Row) -> Incoming:
         """Raise ValueError, naming the column, if the row is no comment."""
         sent = {name: row[name] for name in COLUMNS if row.get(name, "") != ""}
+        if isinstance(sent.get("mentions"), str):
+            sent["mentions"] = re.findall(r"[^\s,;\[\]\"']+", sent["mentions"])
         if "id" not in row:
             # From its content, so that loading the file again adds nothing.
             content = hashlib.sha256(ascii(sent).encode()).hexdigest()[:20]

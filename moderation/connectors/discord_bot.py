@@ -9,18 +9,28 @@ from typing import Any
 import discord
 from asgiref.sync import sync_to_async
 from django.db import close_old_connections
+from django.utils import timezone
 
 from moderation.actions.delete import delete_comment
 from moderation.actions.deliver import work_on
 from moderation.actions.receive import Incoming, receive
 from moderation.actions.report import file_report
-from moderation.connectors.connector import Connector, Failure, Forbidden, Unreachable
+from moderation.connectors.connector import (
+    Connector,
+    Failure,
+    Forbidden,
+    Unreachable,
+    sanction_task,
+    warning,
+)
 from moderation.errors import Refused
-from moderation.models import Connection, Event, Origin, Status
+from moderation.models import Connection, Event, Origin, Sanction, Status
 from moderation.text import storable
 
 _MESSAGE = re.compile(r"discord/(\d+)/(\d+)")
 _SECONDS_TO_ACT = 45
+_LONGEST_TIMEOUT = timedelta(days=28, minutes=-1)
+_NEEDS = {"warn": "user's direct message", "mute": "Moderate Members", "ban": "Ban Members"}
 
 
 class Discord(Connector):
@@ -38,15 +48,38 @@ class Discord(Connector):
             raise Failure("The bot is not in that server. Invite it, or check the server's ID.")
 
     def task_for(self, event: Event) -> str | None:
+        if event.sanction:
+            return (
+                sanction_task(event, "discord/")
+                if event.sanction.author.external_id.isdecimal()
+                else None
+            )
         is_message = event.comment and _MESSAGE.fullmatch(event.comment.external_id)
         return "Delete the message" if is_message and event.status == Status.REMOVED else None
 
     def carry_out(self, event: Event) -> None:
-        assert event.comment
-        if event.comment.status == Status.REMOVED:
+        if sanction := event.sanction:
+            lifted = event.kind == Event.Kind.LIFTED
+            if not sanction.author.erased and (lifted or sanction.stands):
+                self._do(self._sanction(sanction, lifted), needs=_NEEDS[sanction.kind])
+        elif event.comment and event.comment.status == Status.REMOVED:
             channel, message = map(int, event.comment.external_id.split("/")[1:])
             deletion = self._bot.get_partial_messageable(channel).get_partial_message(message)
             self._do(deletion.delete(), needs="Manage Messages")
+
+    async def _sanction(self, sanction: Sanction, lifted: bool) -> None:
+        user = discord.Object(int(sanction.author.external_id))
+        server = await self._bot.fetch_guild(int(self.connection.address))
+        if sanction.kind == Sanction.Kind.WARN:
+            await (await self._bot.create_dm(user)).send(warning(sanction))
+        elif sanction.kind == Sanction.Kind.MUTE:
+            longest = timezone.now() + _LONGEST_TIMEOUT
+            until = None if lifted else min(sanction.until or longest, longest)
+            await (await server.fetch_member(user.id)).timeout(until, reason=sanction.reason)
+        elif lifted:
+            await server.unban(user)
+        else:
+            await server.ban(user, reason=sanction.reason, delete_message_seconds=0)
 
     def _do(self, call: Coroutine[Any, Any, object], needs: str) -> None:
         try:

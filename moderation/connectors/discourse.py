@@ -4,15 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import cached_property
+from urllib.parse import quote
 
-from moderation.connectors.connector import Failure
+from moderation.connectors.connector import Failure, sanction_task, warning
 from moderation.connectors.discourse_client import PREFIX, Forum, Json
 from moderation.connectors.discourse_reader import Reader
 from moderation.connectors.http import HttpConnector, Rejected
 from moderation.errors import Refused
-from moderation.models import Event, Status, Verdict
+from moderation.models import Event, Sanction, Status, Verdict
+from moderation.private_links import private_link
 
 _INAPPROPRIATE = 4
+_PENALTIES = {"mute": ("silence", "silenced_till"), "ban": ("suspend", "suspend_until")}
+_FOR_EVER = "3000-01-01"
 _HIDDEN = (Status.HELD, Status.REMOVED)
 REMOVE, HOLD, RESTORE, KEEP = (
     "Delete the post",
@@ -34,6 +38,8 @@ class Discourse(HttpConnector):
             Reader(self._forum).read()
 
     def task_for(self, event: Event) -> str | None:
+        if event.sanction:
+            return sanction_task(event, PREFIX)
         if not event.comment or not _post_id(event).isdecimal() or event.status == Status.DELETED:
             return None
         if event.status in _HIDDEN:
@@ -51,12 +57,40 @@ class Discourse(HttpConnector):
         steps = {REMOVE: self._remove, HOLD: self._hold, RESTORE: self._restore, KEEP: self._keep}
         try:
             with _expecting_discourse():
-                post = self._forum.call("GET", f"/posts/{_post_id(event)}.json")
-                steps[self.task_for(event) or KEEP](post)
+                if event.sanction:
+                    self._sanction(event.sanction, lifted=event.kind == Event.Kind.LIFTED)
+                else:
+                    post = self._forum.call("GET", f"/posts/{_post_id(event)}.json")
+                    steps[self.task_for(event) or KEEP](post)
         except Rejected as error:
-            # A post that is gone for good needs nothing.
-            if error.status != 404:
+            # What is gone for good needs nothing, and nor does a user who has that penalty.
+            if error.status != 404 and not (event.sanction and error.status == 409):
                 raise
+
+    def _sanction(self, sanction: Sanction, *, lifted: bool) -> None:
+        name = sanction.author.external_id
+        if sanction.kind == Sanction.Kind.WARN:
+            message = {"title": "A warning from the moderators", "raw": warning(sanction)}
+            self._forum.call(
+                "POST",
+                "/posts.json",
+                archetype="private_message",
+                target_recipients=name,
+                **message,
+            )
+            return
+        user = self._forum.call("GET", f"/u/{quote(name, safe='')}.json")["user"]["id"]
+        penalty, end = _PENALTIES[sanction.kind]
+        if lifted:
+            self._forum.call("PUT", f"/admin/users/{user}/un{penalty}.json")
+        else:
+            until = sanction.until.isoformat() if sanction.until else _FOR_EVER
+            # The reason can be public, so the private link goes in the message.
+            told = {
+                "reason": sanction.reason[:300],
+                "message": private_link("sanction-statement", sanction.pk),
+            }
+            self._forum.call("PUT", f"/admin/users/{user}/{penalty}.json", **{end: until}, **told)
 
     def _remove(self, post: Json) -> None:
         if post["deleted_at"]:

@@ -10,7 +10,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 from standardwebhooks import Webhook as Signer
 
-from moderation.api.answers import event_answers
+from moderation.api.answers import event_answer
 from moderation.connectors.connector import Gone
 from moderation.connectors.http import HttpConnector, Rejected
 from moderation.models import Event
@@ -22,12 +22,12 @@ def new_secret() -> str:
 
 class Webhook(HttpConnector):
     def task_for(self, event: Event) -> str | None:
-        return f"Send comment.{event.status}" if event.status else None
+        return f"Send {_type(event)}" if event.status or event.sanction else None
 
     def carry_out(self, event: Event) -> None:
-        data = {"community": self.connection.community.slug, **event_answers([event])[0]}
+        data = {"community": self.connection.community.slug, **event_answer(event)}
         id = f"msg_{event.community_id}_{event.number}"
-        self._send(id, f"comment.{event.status}", event.created_at, data)
+        self._send(id, _type(event), event.created_at, data)
 
     def send_test(self) -> None:
         data = {"community": self.connection.community.slug}
@@ -53,3 +53,7 @@ class Webhook(HttpConnector):
             if error.status == 410:
                 raise Gone("It answered 410 Gone, so it was paused.") from None
             raise
+
+
+def _type(event: Event) -> str:
+    return f"author.{event.kind}" if event.sanction else f"comment.{event.status}"

@@ -10,12 +10,11 @@ from django.core.management import CommandError
 from ml.bert import BertUnavailable
 from ml.cascade import Cascade
 from ml.files import BASES, ENGLISH, base_model, read_folder
-from ml.scores import THRESHOLD, Context
+from ml.scores import THRESHOLD
 from ml.tables import BadFile, Row, read_rows
 from moderation.management.base import FlagdeskCommand, find_community
 from moderation.models.comment import TEXT_LENGTH
 from moderation.models.scoring import BASE_MODEL
-from moderation.queries.context import number
 from moderation.queries.models import cascade_of
 from moderation.text import storable
 
@@ -111,8 +110,3 @@ def text_of(row: Row) -> str:
     if len(text) > TEXT_LENGTH:
         raise ValueError(f"text: Longer than {TEXT_LENGTH:,} characters.")
     return storable(text)
-
-
-def context_of(row: Row) -> Context:
-    numbers = (number(row.get(name)) for name in ("votes", "depth", "seconds_since_parent"))
-    return Context(storable(str(row.get("parent_text") or "")[:TEXT_LENGTH]), *numbers)

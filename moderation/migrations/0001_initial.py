@@ -47,6 +47,8 @@ class Migration(migrations.Migration):
                 ),
                 ("version", models.PositiveIntegerField(default=1)),
                 ("edited_at", models.DateTimeField(null=True)),
+                ("votes", models.IntegerField(null=True)),
+                ("reposts", models.IntegerField(null=True)),
                 ("erased", models.BooleanField(default=False)),
                 ("wave", models.BigIntegerField(null=True)),
             ],
@@ -62,6 +64,15 @@ class Migration(migrations.Migration):
                 ),
                 ("external_id", models.CharField(max_length=500)),
                 ("erased", models.BooleanField(default=False)),
+                ("profile", models.JSONField(null=True)),
+                (
+                    "mark",
+                    models.CharField(
+                        blank=True,
+                        choices=[("watched", "Watched"), ("trusted", "Trusted")],
+                        max_length=7,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -89,6 +100,7 @@ class Migration(migrations.Migration):
                             ("lines", "Flagged as one message split over lines"),
                             ("report", "Reported"),
                             ("watch_list", "On the watch list"),
+                            ("watched", "By a watched author"),
                             ("edit", "Edited while hidden"),
                             ("appeal", "Appeal"),
                             ("unscored", "Could not be scored"),
@@ -270,6 +282,9 @@ class Migration(migrations.Migration):
                             ("appealed", "Appealed"),
                             ("deleted", "Deleted"),
                             ("erased", "Erased"),
+                            ("sanctioned", "Sanctioned"),
+                            ("lifted", "Lifted"),
+                            ("marked", "Marked"),
                             ("policy_changed", "Policy Changed"),
                             ("model_changed", "Model Changed"),
                         ],
@@ -330,6 +345,7 @@ class Migration(migrations.Migration):
                 ("text", models.TextField()),
                 ("url", models.TextField(blank=True)),
                 ("metadata", models.JSONField(null=True)),
+                ("facts", models.JSONField(null=True)),
                 (
                     "origin",
                     models.CharField(
@@ -477,6 +493,35 @@ class Migration(migrations.Migration):
                 related_name="comments",
                 to="moderation.author",
             ),
+        ),
+        migrations.CreateModel(
+            name="AuthorNote",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="notes",
+                        to="moderation.author",
+                    ),
+                ),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.AddField(
             model_name="comment",
@@ -941,7 +986,12 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("burst", "Burst"), ("removal_cap", "Removal Cap")], max_length=12
+                        choices=[
+                            ("burst", "Burst"),
+                            ("pile_on", "Pile On"),
+                            ("removal_cap", "Removal Cap"),
+                        ],
+                        max_length=12,
                     ),
                 ),
                 ("count", models.PositiveIntegerField()),
@@ -1353,6 +1403,94 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Sanction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("warn", "Warn"),
+                            ("mute", "Mute"),
+                            ("ban", "Ban"),
+                            ("remove_all", "Remove all comments"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("created_at", models.DateTimeField()),
+                ("until", models.DateTimeField(null=True)),
+                ("batch", models.UUIDField(db_index=True, null=True)),
+                ("undone_at", models.DateTimeField(null=True)),
+                ("has_ended", models.BooleanField(default=False)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="sanctions",
+                        to="moderation.author",
+                    ),
+                ),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "community",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="sanctions",
+                        to="moderation.community",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="event",
+            name="sanction",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="moderation.sanction",
+            ),
+        ),
+        migrations.CreateModel(
+            name="SanctionAppeal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField()),
+                ("answered_at", models.DateTimeField(db_index=True, null=True)),
+                ("is_upheld", models.BooleanField(default=False)),
+                ("message", models.TextField(blank=True)),
+                (
+                    "sanction",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="appeal",
+                        to="moderation.sanction",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Score",
             fields=[
                 (
@@ -1707,18 +1845,6 @@ class Migration(migrations.Migration):
             model_name="report",
             constraint=models.UniqueConstraint(fields=("revision", "reporter"), name="one_report"),
         ),
-        migrations.AddIndex(
-            model_name="event",
-            index=models.Index(
-                condition=models.Q(("comment", None)),
-                fields=["community", "number"],
-                name="community_events",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="event",
-            constraint=models.UniqueConstraint(fields=("community", "number"), name="one_event"),
-        ),
         migrations.AddConstraint(
             model_name="rule",
             constraint=models.UniqueConstraint(
@@ -1746,6 +1872,18 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="event",
+            index=models.Index(
+                condition=models.Q(("comment", None)),
+                fields=["community", "number"],
+                name="community_events",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="event",
+            constraint=models.UniqueConstraint(fields=("community", "number"), name="one_event"),
+        ),
+        migrations.AddIndex(
             model_name="comment",
             index=models.Index(fields=["community", "id"], name="newest_comments"),
         ),
@@ -1762,6 +1900,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="comment",
             index=models.Index(fields=["author", "id"], name="comments_by_author"),
+        ),
+        migrations.AddIndex(
+            model_name="comment",
+            index=models.Index(fields=["author", "created_at"], name="an_authors_past"),
         ),
         migrations.AddIndex(
             model_name="comment",

@@ -6,6 +6,7 @@ from moderation.models.connection import Connection, Delivery
 from moderation.models.credential import ApiKey, PersonalToken, SignInLink
 from moderation.models.event import Event, Outbox
 from moderation.models.overview import Notice, Tally
+from moderation.models.sanction import AuthorNote, Sanction, SanctionAppeal
 from moderation.models.scoring import Fingerprint, Heartbeat, ModelVersion, Score, ScoringJob
 from moderation.models.search import SearchEntry
 
@@ -13,6 +14,7 @@ __all__ = [
     "ApiKey",
     "Appeal",
     "Author",
+    "AuthorNote",
     "Case",
     "Comment",
     "Community",
@@ -34,6 +36,8 @@ __all__ = [
     "Report",
     "Revision",
     "Rule",
+    "Sanction",
+    "SanctionAppeal",
     "Score",
     "ScoringJob",
     "SearchEntry",

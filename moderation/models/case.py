@@ -60,6 +60,7 @@ class Case(models.Model):
         LINES = "lines", "Flagged as one message split over lines"
         REPORT = "report", "Reported"
         WATCH_LIST = "watch_list", "On the watch list"
+        WATCHED = "watched", "By a watched author"
         EDIT = "edit", "Edited while hidden"
         APPEAL = "appeal"
         UNSCORED = "unscored", "Could not be scored"

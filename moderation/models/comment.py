@@ -42,9 +42,16 @@ class Origin(models.TextChoices):
 class Author(models.Model):
     """A community user, whether they write or report."""
 
+    class Mark(models.TextChoices):
+        WATCHED = "watched"
+        TRUSTED = "trusted"
+
     community = models.ForeignKey(Community, models.PROTECT, related_name="authors", db_index=False)
     external_id = models.CharField(max_length=ID_LENGTH)
     erased = models.BooleanField(default=False)
+    # What the platform last said of them.
+    profile = models.JSONField(null=True)
+    mark = models.CharField(max_length=7, choices=Mark, blank=True)
 
     class Meta:
         constraints = [
@@ -75,6 +82,8 @@ class Comment(models.Model):
     # Raised by whatever a moderator must see before deciding.
     version = models.PositiveIntegerField(default=1)
     edited_at = models.DateTimeField(null=True)
+    votes = models.IntegerField(null=True)
+    reposts = models.IntegerField(null=True)
     # An erased comment stays as a tombstone, so that a late retry cannot bring its text back.
     erased = models.BooleanField(default=False)
     # Null only while the comment is being inserted; read `revision`.
@@ -100,6 +109,7 @@ class Comment(models.Model):
             models.Index(fields=["community", "thread", "created_at"], name="comments_by_thread"),
             models.Index(fields=["community", "thread", "id"], name="newest_in_thread"),
             models.Index(fields=["author", "id"], name="comments_by_author"),
+            models.Index(fields=["author", "created_at"], name="an_authors_past"),
             *(
                 models.Index(
                     fields=[field],
@@ -133,6 +143,8 @@ class Revision(models.Model):
     text = models.TextField()
     url = models.TextField(blank=True)
     metadata = models.JSONField(null=True)
+    # What the platform said, on arrival, of its author and of whom it refers to.
+    facts = models.JSONField(null=True)
     origin = models.CharField(max_length=10, choices=Origin)
     received_at = models.DateTimeField()
 

@@ -7,6 +7,7 @@ from django.db import models
 from moderation.models.case import Decision
 from moderation.models.comment import OWN_PART, Comment, Revision, Status
 from moderation.models.community import Community, User
+from moderation.models.sanction import Sanction
 
 
 def _refuse(*args: Any, **kwargs: Any) -> NoReturn:
@@ -33,6 +34,9 @@ class Event(models.Model):
         APPEALED = "appealed"
         DELETED = "deleted"
         ERASED = "erased"
+        SANCTIONED = "sanctioned"
+        LIFTED = "lifted"
+        MARKED = "marked"
         POLICY_CHANGED = "policy_changed"
         MODEL_CHANGED = "model_changed"
 
@@ -46,6 +50,9 @@ class Event(models.Model):
     revision = models.ForeignKey(Revision, null=True, related_name="+", **OWN_PART)
     decision = models.ForeignKey(
         Decision, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    sanction = models.ForeignKey(
+        Sanction, models.PROTECT, null=True, related_name="+", db_index=False
     )
     # The comment's new status, if this event changed it.
     status = models.CharField(max_length=8, choices=Status, blank=True)
@@ -67,7 +74,9 @@ class Event(models.Model):
 
     @property
     def subject(self) -> str:
-        return f"comment {self.comment_id}"
+        return (
+            f"author {self.sanction.author_id}" if self.sanction else f"comment {self.comment_id}"
+        )
 
 
 class Outbox(models.Model):

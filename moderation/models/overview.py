@@ -13,6 +13,7 @@ class Notice(models.Model):
 
     class Kind(models.TextChoices):
         BURST = "burst"
+        PILE_ON = "pile_on"
         REMOVAL_CAP = "removal_cap"
 
     community = models.ForeignKey(Community, models.CASCADE, related_name="notices")

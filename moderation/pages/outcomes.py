@@ -6,11 +6,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from moderation.actions.appeal import file_appeal
+from moderation.actions.sanctions import appeal_sanction
 from moderation.errors import Refused
-from moderation.models import Decision, Report, Verdict
+from moderation.models import Decision, Report, Sanction, Verdict
 from moderation.pages.public import linked, posted, public_page
 from moderation.pages.public_forms import AppealForm, reason_title
-from moderation.queries.outcomes import for_the_author, for_the_reporter, found_by_a_model
+from moderation.queries.outcomes import (
+    for_the_author,
+    for_the_reporter,
+    for_the_sanctioned,
+    found_by_a_model,
+)
 
 
 @public_page
@@ -33,13 +39,27 @@ def statement(request: HttpRequest) -> HttpResponse:
     return _with_appeal(request, removal, "public/statement.html", context)
 
 
+@public_page
+def sanction(request: HttpRequest) -> HttpResponse:
+    made = linked(request, "sanction-statement", Sanction.objects.all())
+    context = {"sanction": made, "outcome": for_the_sanctioned(made)}
+    return _with_appeal(request, made, "public/sanction.html", context)
+
+
 def _with_appeal(
-    request: HttpRequest, about: Decision | Report, template: str, context: dict[str, Any]
+    request: HttpRequest,
+    about: Decision | Report | Sanction,
+    template: str,
+    context: dict[str, Any],
 ) -> HttpResponse:
-    form, community = AppealForm(posted(request)), about.comment.community
+    form = AppealForm(posted(request))
+    community = about.comment.community if isinstance(about, Report) else about.community
     if form.is_valid():
         try:
-            file_appeal(community, about, form.cleaned_data["text"])
+            if isinstance(about, Sanction):
+                appeal_sanction(about, form.cleaned_data["text"])
+            else:
+                file_appeal(community, about, form.cleaned_data["text"])
             return redirect(request.get_full_path())
         except Refused as error:
             form.add_error(None, str(error))

@@ -60,6 +60,7 @@ urlpatterns = [
     path("c/<slug:slug>/report/", report.report, name="report"),
     path("receipt/", outcomes.receipt, name="receipt"),
     path("statement/", outcomes.statement, name="statement"),
+    path("sanction/", outcomes.sanction, name="sanction-statement"),
     path("c/<slug:slug>/notices/<int:id>/dismiss/", settings.dismiss_notice, name="dismiss"),
     path("c/<slug:slug>/settings/", include(settings_pages)),
 ]

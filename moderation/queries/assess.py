@@ -34,7 +34,9 @@ def assess(community: Community, model: LiveModel, jobs: Sequence[ScoringJob]) -
     texts = {job.pk: job.revision.text for job in jobs}
     reports = Report.objects.filter(comment__in=[job.revision.comment_id for job in jobs])
     reported = texts.keys() & reports.values_list("comment__current", flat=True)
-    around = contexts(community, list(texts)) if model.cascade.reads_context else {}
+    around = {}
+    if (last := model.cascade.last) and last.reads_context:
+        around = contexts(community, list(texts), records=last.reads_records)
 
     def score(some: dict[int, str], *, thorough: bool = False) -> dict[int, Result]:
         known = [around.get(id, Context()) for id in some]

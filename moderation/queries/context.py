@@ -8,15 +8,21 @@ from typing import Any
 from ml.scores import Context
 from moderation.models import Community, Revision
 from moderation.queries.labels import MAY_TRAIN
+from moderation.queries.records import with_records
 
 _AT_ONCE = 2000
 
 
-def contexts(community: Community, revision_ids: Sequence[int]) -> dict[int, Context]:
+def contexts(
+    community: Community, revision_ids: Sequence[int], *, records: bool
+) -> dict[int, Context]:
+    """`records` adds the author's and the thread's, which takes two queries a revision."""
     found = {}
     for start in range(0, len(revision_ids), _AT_ONCE):
-        revisions = Revision.objects.filter(pk__in=revision_ids[start : start + _AT_ONCE])
-        found |= _contexts(community, list(revisions.select_related("comment").defer("text")))
+        some = Revision.objects.filter(pk__in=revision_ids[start : start + _AT_ONCE])
+        revisions = list(some.select_related("comment").defer("text"))
+        plain = _contexts(community, revisions)
+        found |= with_records(community, revisions, plain) if records else plain
     return found
 
 
@@ -44,7 +50,7 @@ def _contexts(community: Community, revisions: list[Revision]) -> dict[int, Cont
         above = next(earlier, None)
         return Context(
             parent=above.text if above else "",
-            votes=number(metadata.get("votes")),
+            votes=(revision.facts or {}).get("features", {}).get("votes"),
             depth=number(metadata.get("depth")),
             seconds_since_parent=(
                 (comment.created_at - above.comment.created_at).total_seconds() if above else None

@@ -1,11 +1,11 @@
 """The outbox, as a platform reads it."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from moderation.models import Community, Event
 
 PAGE = 500
-EVENT_PARTS = ("comment", "revision", "decision__rule")
+EVENT_PARTS = ("comment", "revision", "decision__rule", "sanction__author")
 
 
 def outbox(community: Community, after: int) -> QuerySet[Event]:
@@ -13,5 +13,6 @@ def outbox(community: Community, after: int) -> QuerySet[Event]:
     return events.select_related(*EVENT_PARTS).defer("revision__text", "revision__metadata")
 
 
-def feed(community: Community, after: int) -> QuerySet[Event]:
-    return outbox(community, after).exclude(status="")[:PAGE]
+def feed(community: Community, after: int, sanctions: bool = False) -> QuerySet[Event]:
+    silent = Q(status="", sanction=None) if sanctions else Q(status="")
+    return outbox(community, after).exclude(silent)[:PAGE]

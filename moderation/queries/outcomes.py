@@ -7,7 +7,16 @@ from datetime import datetime
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from moderation.models import Appeal, Case, Decision, Report, Verdict
+from moderation.models import (
+    Appeal,
+    Case,
+    Community,
+    Decision,
+    Report,
+    Sanction,
+    SanctionAppeal,
+    Verdict,
+)
 from moderation.models.appeal import APPEAL_WINDOW
 from moderation.private_links import private_link
 
@@ -15,7 +24,7 @@ from moderation.private_links import private_link
 @dataclass(frozen=True)
 class Outcome:
     decision: Decision | None
-    appeal: Appeal | None
+    appeal: Appeal | SanctionAppeal | None
     # None if it cannot be appealed, or no longer.
     appeal_until: datetime | None
 
@@ -54,6 +63,19 @@ def for_the_reporter(report: Report) -> Outcome:
     return Outcome(decision, None, None if is_final else _until(decision))
 
 
+def for_the_sanctioned(sanction: Sanction) -> Outcome:
+    appeal = SanctionAppeal.objects.filter(sanction=sanction).first()
+    until = sanction.created_at + APPEAL_WINDOW
+    is_open = until > timezone.now() and not (
+        appeal or sanction.undone_at or sanction.author.erased
+    )
+    return Outcome(None, appeal, until if is_open else None)
+
+
+def waiting_sanction_appeals(community: Community) -> QuerySet[SanctionAppeal]:
+    return SanctionAppeal.objects.filter(answered_at=None, sanction__community=community)
+
+
 def waiting_appeals(case: Case | None) -> list[Appeal]:
     if not case or case.kind != Case.Kind.APPEAL:
         return []
@@ -67,7 +89,8 @@ def found_by_a_model(removal: Decision) -> bool:
     by_policy = Decision.objects.filter(
         revision=removal.revision_id, comment=removal.comment_id, by=None
     )
-    return removal.with_wave or by_policy.exists() or cases.filter(cause__in=causes).exists()
+    in_a_wave = removal.with_wave and not Sanction.objects.filter(batch=removal.batch).exists()
+    return in_a_wave or by_policy.exists() or cases.filter(cause__in=causes).exists()
 
 
 def _standing(comment_id: int) -> QuerySet[Decision]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from moderation.models import Appeal, Author, Comment
+from moderation.models import Appeal, Author, Comment, SanctionAppeal
 from moderation.private_links import private_link
 
 
@@ -11,6 +11,19 @@ def export_person(person: Author) -> dict[str, Any]:
     parts = ("revisions__scores", "decisions__rule", "appeals__against", "appeals__answer")
     return {
         "id": person.external_id,
+        "profile": person.profile,
+        "mark": person.mark,
+        "notes": list(person.notes.values("text", "created_at")),
+        "sanctions": [
+            {
+                **{
+                    name: getattr(one, name)
+                    for name in ("kind", "reason", "created_at", "until", "undone_at")
+                },
+                "appeal": _appeal(one.appeal) if hasattr(one, "appeal") else None,
+            }
+            for one in person.sanctions.select_related("appeal").order_by("pk")
+        ],
         "comments": [_comment(one) for one in comments.prefetch_related(*parts).iterator(500)],
         "reports": [
             {
@@ -35,7 +48,10 @@ def _comment(comment: Comment) -> dict[str, Any]:
         "id": comment.external_id,
         "revisions": [
             {
-                **{name: getattr(one, name) for name in ("text", "url", "metadata", "received_at")},
+                **{
+                    name: getattr(one, name)
+                    for name in ("text", "url", "metadata", "facts", "received_at")
+                },
                 "scores": [{"model": s.model, "score": s.value} for s in one.scores.all()],
             }
             for one in comment.revisions.all()
@@ -54,6 +70,6 @@ def _comment(comment: Comment) -> dict[str, Any]:
     }
 
 
-def _appeal(appeal: Appeal) -> dict[str, Any]:
+def _appeal(appeal: Appeal | SanctionAppeal) -> dict[str, Any]:
     fields = ("text", "created_at", "answered_at", "is_upheld", "message")
     return {name: getattr(appeal, name) for name in fields}

@@ -9,7 +9,16 @@ from typing import NamedTuple
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from moderation.models import Appeal, Case, Community, Decision, Report, Verdict
+from moderation.models import (
+    Appeal,
+    Case,
+    Community,
+    Decision,
+    Report,
+    Sanction,
+    SanctionAppeal,
+    Verdict,
+)
 
 _MODEL_CAUSES = (Case.Cause.MODEL, Case.Cause.LINES)
 
@@ -30,10 +39,17 @@ def transparency(community: Community, first: date, last: date) -> list[Figure]:
     )
     period = Q(created_at__range=(start, end))
     decisions = community.decisions.filter(period, undone_at=None)
+    appeals = community.appeals.filter(period).select_related("against", "answer")
     return [
         *_reports(Report.objects.filter(period, reason__community=community)),
         *_actions(decisions),
-        *_appeals(community.appeals.filter(period)),
+        *_sanctions(community.sanctions.filter(period)),
+        *_appeals("Authors, on a comment", list(appeals.filter(report=None))),
+        *_appeals(
+            "Authors, on a sanction",
+            list(SanctionAppeal.objects.filter(period, sanction__community=community)),
+        ),
+        *_appeals("Reporters", list(appeals.exclude(report=None))),
         *_tools(decisions),
     ]
 
@@ -93,24 +109,24 @@ def _actions(decisions: QuerySet[Decision]) -> Iterator[Figure]:
         yield from (Figure("Removals, by rule", item, *pair) for pair in measures.items())
 
 
-def _appeals(appeals: QuerySet[Appeal]) -> Iterator[Figure]:
-    for item, some in [
-        ("Authors", appeals.filter(report=None)),
-        ("Reporters", appeals.exclude(report=None)),
-    ]:
-        found = list(some.select_related("against", "answer"))
-        answered = [appeal for appeal in found if appeal.answered_at]
-        upheld = sum(appeal.is_upheld for appeal in answered)
-        measures = {
-            "Received": len(found),
-            "Decision reversed": upheld,
-            "Turned down": len(answered) - upheld,
-            "Undecided": len(found) - len(answered),
-            "Median hours to decide": _median_hours(
-                [a.answered_at - a.created_at for a in answered if a.answered_at]
-            ),
-        }
-        yield from (Figure("Appeals", item, *pair) for pair in measures.items())
+def _sanctions(sanctions: QuerySet[Sanction]) -> Iterator[Figure]:
+    for kind in Sanction.Kind:
+        made = sanctions.filter(kind=kind)
+        measures = {"Made": made.count(), "Undone": made.exclude(undone_at=None).count()}
+        yield from (Figure("Sanctions on authors", kind.label, *pair) for pair in measures.items())
+
+
+def _appeals(item: str, appeals: Sequence[Appeal | SanctionAppeal]) -> Iterator[Figure]:
+    waits = [appeal.answered_at - appeal.created_at for appeal in appeals if appeal.answered_at]
+    upheld = sum(appeal.is_upheld for appeal in appeals)
+    measures = {
+        "Received": len(appeals),
+        "Decision reversed": upheld,
+        "Turned down": len(waits) - upheld,
+        "Undecided": len(appeals) - len(waits),
+        "Median hours to decide": _median_hours(waits),
+    }
+    return (Figure("Appeals", item, *pair) for pair in measures.items())
 
 
 def _tools(decisions: QuerySet[Decision]) -> Iterator[Figure]:

@@ -12,6 +12,7 @@ from django.utils.safestring import SafeString
 from moderation.models import Notice
 from moderation.queries.deliveries import troubled
 from moderation.queries.health import health
+from moderation.queries.outcomes import waiting_sanction_appeals
 
 register = template.Library()
 
@@ -37,11 +38,12 @@ def notices(context: Any) -> dict[str, Any]:
         dismissed=False, updated_at__gt=timezone.now() - _NOTICE_LIFE
     )
     if not member.is_admin:
-        shown = shown.filter(kind=Notice.Kind.BURST)
+        shown = shown.exclude(kind=Notice.Kind.REMOVAL_CAP)
     return {
         "community": member.community,
         "csrf_token": context["csrf_token"],
         "health": health(),
         "troubled": troubled(member.community) if member.is_admin else [],
+        "appealed": waiting_sanction_appeals(member.community).exists(),
         "notices": shown.select_related("author", "comment__decision").order_by("-updated_at")[:3],
     }

@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 
 from annotate.actions import runs
 from annotate.models import TrainingRun
+from moderation.actions.facts import Details
 from moderation.actions.labels import import_labels
 from moderation.actions.receive import Incoming
 from tests.helpers import SPOILER, THREAT, chatter, fresh, spoiler_labels, teach
@@ -57,14 +58,14 @@ def test_an_admin_cannot_name_an_encoder_that_the_operator_has_not_allowed(as_ad
 def test_votes_can_open_a_case_but_never_remove(forum, community):
     rng = random.Random(0)
     votes = {text: rng.choice([-9, 3, 4, 5]) for text in chatter(400)}
-    rows = [(Incoming(text, text, metadata={"votes": n}), n < 0) for text, n in votes.items()]
+    rows = [(Incoming(text, text, details=Details(votes=n)), n < 0) for text, n in votes.items()]
     import_labels(community, rows)
 
     trained = runs.train_here(community, "tiered")
     forum.set(remove_threshold=0.6)
 
     assert trained.state == "promoted", trained.message
-    disliked = forum.post(chatter(1, seed=9)[0], metadata={"votes": -9})
+    disliked = forum.post(chatter(1, seed=9)[0], details=Details(votes=-9))
     assert (disliked.score.value > 0.6, disliked.status) == (True, "visible")
     assert disliked.open_case
 

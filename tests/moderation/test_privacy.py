@@ -199,7 +199,7 @@ def test_the_transparency_report_counts_a_period(forum, community, ana, ben, as_
         (("Reports, by reason", "All", "Median hours to decide"), "2.0"),
         (("Removals, by rule", "All", "By a person, after a report"), "1"),
         (("Removals, by rule", "All", "Automatic, %"), "50.0"),
-        (("Appeals", "Authors", "Decision reversed"), "1"),
+        (("Appeals", "Authors, on a comment", "Decision reversed"), "1"),
         (("The model", "Removing", "Overruled, %"), "100.0"),
     }
     assert figures("2020-01-01", "2020-12-31")["Removals, by rule", "All", "Removals"] == "0"

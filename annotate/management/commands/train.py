@@ -15,7 +15,8 @@ from ml.training import recipes
 from ml.training.chain import PRESETS, read_configuration
 from ml.training.dataset import CannotTrain, Dataset, Sample
 from moderation.management.base import find_community
-from moderation.management.files import FileCommand, context_of, text_of
+from moderation.management.file_contexts import Contexts
+from moderation.management.files import FileCommand, text_of
 
 _MOST_CLASSES = 50
 
@@ -46,7 +47,7 @@ class Command(FileCommand):
     def handle(self, community: str | None, recipe: str, **options: Any) -> None:
         if bool(community) == bool(options["data"]) or bool(community) == bool(options["out"]):
             raise CommandError("Give either --community, or --data and --out.")
-        chosen = {f.name: options[f.name] for f in fields(recipes.Options) if options[f.name]}
+        chosen = {f.name: options[f.name] for f in fields(recipes.Options) if options.get(f.name)}
         try:
             recipes.check_options(recipe, chosen)
             if "tiers" in chosen:
@@ -69,7 +70,10 @@ class Command(FileCommand):
             self.stdout.write(f"{run.version.name} {outcome}. {run.message}")
 
     def _train_on_file(self, recipe: str, chosen: dict[str, Any], options: dict[str, Any]) -> None:
-        out, data = options["out"], self._dataset(options)
+        out, data = (
+            options["out"],
+            self._dataset(options, Contexts(records=recipe == "social-bert")),
+        )
         _check_folder(out)
         self.progress(f"Learning from {len(data.samples):,} rows; flags {', '.join(data.flagged)}.")
         with tqdm(total=1, bar_format="{l_bar}{bar} {elapsed}<{remaining}", mininterval=5) as bar:
@@ -80,7 +84,7 @@ class Command(FileCommand):
         write_folder(out, *pack(cascade, recipe=recipe, options=chosen, **data.about()))
         self.stdout.write(f"Wrote the model to {out}.")
 
-    def _dataset(self, options: dict[str, Any]) -> Dataset:
+    def _dataset(self, options: dict[str, Any], contexts: Contexts) -> Dataset:
         named = options["class_column"]
         labels: dict[str, list[bool]] = defaultdict(list)
 
@@ -93,7 +97,7 @@ class Command(FileCommand):
             if not answer:
                 raise ValueError(f"it has no {'class' if named else 'label'}")
             labels[answer] += [] if label is None else [label]
-            return Sample(text_of(row), answer, context_of(row))
+            return Sample(text_of(row), answer, contexts.of(row))
 
         label_column = options["label_column"]
         samples = list(self.read(options, parse, named or label_column))

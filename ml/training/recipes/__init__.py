@@ -21,6 +21,7 @@ RECIPES = {
     "bert-2cnn": "An encoder with two convolutions",
     "bert-lstm-cnn": "An encoder with an LSTM, then a convolution",
     "bert-cnn-lstm": "An encoder with a convolution, then an LSTM",
+    "social-bert": "An encoder, with the record of the author and the thread",
     "scratch": "A transformer and its tokenizer, trained from nothing",
 }
 ENCODERS = (
@@ -36,6 +37,7 @@ class Options:
     # None leaves it to the recipe.
     passes: int | None = None
     tokens: int = 64
+    seed: int = 0
     # The tiered recipe's configuration.
     tiers: dict[str, Any] | None = None
 
@@ -57,9 +59,13 @@ class Trained:
 
 
 def options_of(recipe: str) -> set[str]:
-    if recipe.startswith("bert"):
+    if "bert" in recipe:
         return {"encoder", "frozen", "passes", "tokens"}
     return {"scratch": {"passes", "tokens"}, "tiered": {"tiers"}}.get(recipe, set())
+
+
+def reads_records(recipe: str) -> bool:
+    return recipe in (DEFAULT, "social-bert")
 
 
 def check_options(recipe: str, options: dict[str, Any]) -> None:
@@ -73,7 +79,7 @@ def train(recipe: str, job: Job) -> Trained:
     languages = [name for name, count in counts.items() if count >= TEXTS_FOR_A_LANGUAGE]
     if isinstance(made, Classifier):
         made.settings["keeps_threats"] = job.data.gated
-        made = Trained(replace(job.base, classifier=made), np.empty(0))
+        made = Trained(replace(job.base, last=made), np.empty(0))
         languages += [name for name, _ in counts.most_common(1)] or ["en"]
     else:
         languages += job.base.languages

@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from ml.classifiers.terms import Features, Reading, numbers, tf_idf
 from ml.classifiers.tiered import Tiered, pack_features, tier_logits, unpack_features
 from ml.runtime import session
-from ml.scores import Context, Floats
+from ml.scores import Floats
 from ml.training.chain import Chain, Tier, read_chain
 from ml.training.dataset import CannotTrain, Sample
 from ml.training.recipes import Job
@@ -42,13 +42,9 @@ def train(job: Job) -> Tiered:
         file = f"tier-{number}.onnx"
         files[file], settings = _fit_tier(tier, samples, rows, is_aside)
         tiers.append({"file": file, **settings})
-    has_numbers = any(_numbers_alone(sample.context) != Context() for sample in fitted)
+    has_numbers = any(not np.isnan(numbers("", sample.context)[1:]).all() for sample in fitted)
     about = {"classes": job.data.classes, "flagged": job.data.flagged, "tiers": tiers}
     return Tiered({**about, "reads_context": chain.parent or has_numbers}, files)
-
-
-def _numbers_alone(context: Context) -> Context:
-    return Context("", context.votes, context.depth, context.seconds_since_parent)
 
 
 def _fit_features(samples: Sequence[Sample], chain: Chain) -> Features:

@@ -9,9 +9,9 @@ from django.core.management import CommandError
 
 from ml.bert import BertUnavailable
 from ml.evaluation import Metrics, measure
-from ml.scores import Context
 from ml.tables import Row, parse_label
-from moderation.management.files import ScoringCommand, context_of, text_of
+from moderation.management.file_contexts import Contexts
+from moderation.management.files import ScoringCommand, text_of
 from moderation.text import storable
 
 
@@ -20,7 +20,7 @@ class Labelled(NamedTuple):
     label: bool
     weight: float
     group: str
-    context: Context
+    row: Row
 
 
 class Command(ScoringCommand):
@@ -47,14 +47,15 @@ class Command(ScoringCommand):
             if not 0 < weight < math.inf:
                 raise ValueError("its weight must be above 0")
             group = storable(str(row.get(named or by or "", ""))).strip()
-            return Labelled(text_of(row), label, weight, group, context_of(row))
+            return Labelled(text_of(row), label, weight, group, row)
 
         rows = list(self.read(options, parse, named or label_column, weight_column, by))
         if not rows:
             raise CommandError("The file holds no labelled rows.")
         cascade, threshold = self.model(options)
-        texts, labels, weights, values, contexts = zip(*rows, strict=True)
-        results = cascade.score(texts, contexts)
+        texts, labels, weights, values, columns = zip(*rows, strict=True)
+        contexts = Contexts(records=bool(cascade.last and cascade.last.reads_records))
+        results = cascade.score(texts, list(map(contexts.of, columns)))
         scores, weight = np.array([result.score for result in results]), np.array(weights)
         if not named:
             truth, value = np.array(labels), np.array(values, object)
@@ -63,8 +64,8 @@ class Command(ScoringCommand):
                 for group in (sorted(set(values)) if by else [])
                 for chosen in [value == group]
             }
-        elif cascade.classifier and results[0].classes:
-            truth = np.isin(values, cascade.classifier.settings["flagged"])
+        elif cascade.last and results[0].classes:
+            truth = np.isin(values, cascade.last.settings["flagged"])
             groups = {
                 name: measure(
                     [value == name for value in values],

@@ -1,0 +1,1 @@
+"""Who writes, and among whom: their traits, their record and their network."""

@@ -1,0 +1,109 @@
+"""Rank authors by the chance that people will remove a later comment of theirs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import roc_auc_score
+
+from ml.authors.graph import adjacency, centralities, undirected
+from ml.authors.record import DAY, REPEAT_OFFENDER, removal_rate
+from ml.scores import THRESHOLD, Floats
+
+RECORD = 200
+# The forest learns how the record before this share of the comments foretold the rest.
+_EARLIER = 0.7
+_FEWEST_OF_EACH = 20
+
+
+@dataclass(frozen=True)
+class History:
+    """Authors are numbered from 0. Comments are in order of time."""
+
+    authors: int
+    author: np.ndarray
+    at: Floats
+    # NaN where there is none.
+    score: Floats
+    length: Floats
+    # When a person's removal of it became known; infinite if never.
+    removed_at: Floats
+    # A row for each: source, target and time.
+    ties: Floats
+
+
+@dataclass(frozen=True)
+class Ranking:
+    features: dict[str, Floats]
+    risk: Floats
+    # The AUC of the forest and of the past removal rate, on authors that the forest had not seen.
+    aucs: tuple[float, float] | None
+
+
+def features_at(history: History, now: float) -> dict[str, Floats]:
+    """Nothing that happened, or became known, from `now` on is read."""
+    rows = _latest(history.author, np.flatnonzero(history.at < now))
+    author, score = history.author[rows], history.score[rows]
+
+    def total(values: np.ndarray) -> Floats:
+        return np.bincount(author, values, history.authors)
+
+    def mean(values: np.ndarray, among: np.ndarray) -> Floats:
+        return total(np.where(among, values, 0)) / np.where(total(among), total(among), np.nan)
+
+    every, scored = np.ones(len(rows), bool), ~np.isnan(score)
+    comments, removed = total(every), total(history.removed_at[rows] < now)
+    rate = removal_rate(removed, comments)
+    ties = history.ties[history.ties[:, 2] < now].astype(np.int64)
+    graph = adjacency(history.authors, ties[:, 0], ties[:, 1])
+    return {
+        "comments": comments,
+        "removed": removed,
+        "removal rate": rate,
+        "mean score": mean(score, scored),
+        "share flagged": mean(score >= THRESHOLD, scored),
+        "mean length": mean(history.length[rows], every),
+        "mean age in days": mean((now - history.at[rows]) / DAY, every),
+        "offending neighbours": undirected(graph) @ (rate > REPEAT_OFFENDER),
+        **centralities(graph),
+    }
+
+
+def rank(history: History, now: float) -> Ranking:
+    """By the forest if it beats the past removal rate, and otherwise by that rate."""
+    present = features_at(history, now)
+    cut = history.at[int(_EARLIER * len(history.at))]
+    both, offends = later_removals(history, cut)
+    if min(offends.sum(), (~offends).sum()) < _FEWEST_OF_EACH:
+        return Ranking(present, present["removal rate"], None)
+    past = features_at(history, cut)
+    forest = new_forest().fit(table(past)[both], offends)
+    guesses = (forest.oob_decision_function_[:, 1], past["removal rate"][both])
+    ours, baseline = (float(roc_auc_score(offends, guess)) for guess in guesses)
+    risk = (
+        forest.predict_proba(table(present))[:, 1] if ours > baseline else present["removal rate"]
+    )
+    return Ranking(present, risk, (ours, baseline))
+
+
+def later_removals(history: History, cut: float) -> tuple[np.ndarray, np.ndarray]:
+    """Return the authors who wrote on both sides of the cut, and who had a later one removed."""
+    later = history.at >= cut
+    both = np.intersect1d(history.author[~later], history.author[later])
+    return both, np.isin(both, history.author[later & np.isfinite(history.removed_at)])
+
+
+def new_forest(seed: int = 0) -> RandomForestClassifier:
+    return RandomForestClassifier(min_samples_leaf=20, oob_score=True, n_jobs=-1, random_state=seed)
+
+
+def table(features: dict[str, Floats]) -> Floats:
+    return np.column_stack(list(features.values()))
+
+
+def _latest(author: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Keep each author's last RECORD rows."""
+    rows = rows[np.argsort(author[rows], kind="stable")]
+    ends = np.searchsorted(author[rows], author[rows], side="right")
+    latest: np.ndarray = rows[ends - np.arange(len(rows)) <= RECORD]
+    return latest

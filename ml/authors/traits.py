@@ -1,0 +1,74 @@
+"""What can be counted in one text."""
+
+import re
+from functools import cache, lru_cache
+
+import numpy as np
+from scipy.special import expit
+
+from ml import ngrams
+from ml.disguises import clean
+from ml.files import base_model
+from ml.scores import LIKELY, Floats
+
+TRAITS = (
+    *("rudeness", "length", "hashtags", "mentions", "links"),
+    *("bad words", "leetspeak", "misspellings", "sentiment"),
+)
+HASHTAG = re.compile(r"(?<![\w&/])#(\w*[^\W\d]\w*)")
+MENTION = re.compile(r"(?<![\w/])@(\w+)")
+LINK = re.compile(r"https?://[^\s<>\"')\]]*[^\s<>\"')\].,;:!?]")
+_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+_LEET = re.compile(r"\b[a-z]+[013457$@]+[a-z]", re.IGNORECASE)
+# An author's habits show in the start of a text as well as in all of it.
+READ = 600
+
+
+def traits(text: str) -> Floats:
+    """Return a number for each of TRAITS."""
+    return np.array(_of_start(text[:READ]))
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(clean(_prose(text[:READ])))
+
+
+@lru_cache(maxsize=50_000)
+def _of_start(text: str) -> tuple[float, ...]:
+    dictionary, valences = _lexicons()
+    words = words_of(text)
+    valence = sum(valences.get(word, 0) for word in words)
+    return (
+        _rudeness(clean(text)),
+        len(text),
+        *(len(pattern.findall(text)) for pattern in (HASHTAG, MENTION, LINK)),
+        sum(map(_is_bad, words)),
+        len(_LEET.findall(_prose(text))),
+        sum(word not in dictionary for word in words),
+        # From -1 to 1, as VADER scales it.
+        valence / (valence**2 + 15) ** 0.5,
+    )
+
+
+def _prose(text: str) -> str:
+    return MENTION.sub(" ", HASHTAG.sub(" ", LINK.sub(" ", text)))
+
+
+def _rudeness(cleaned: str) -> float:
+    """From the base's tiered model, which is fast, and the same whatever version is live."""
+    tiers = base_model().tiers
+    return float(expit(tiers.logits(ngrams.features([cleaned], tiers.rarity))[0, 0]))
+
+
+@lru_cache(maxsize=100_000)
+def _is_bad(word: str) -> bool:
+    return _rudeness(word) >= (1 + LIKELY) / 2
+
+
+@cache
+def _lexicons() -> tuple[frozenset[str], dict[str, float]]:
+    # They take a moment and some memory, and most processes never need them.
+    from spellchecker import SpellChecker
+    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+    return frozenset(SpellChecker()), SentimentIntensityAnalyzer().lexicon

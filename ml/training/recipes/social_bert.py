@@ -1,0 +1,42 @@
+"""An encoder's vector, summed with the author's features before the output layer.
+
+After SocialHaterBERT.
+"""
+
+from torch import Tensor, nn
+
+from ml.authors.encoding import fit_encoding
+from ml.classifiers.neural import Neural
+from ml.training.dataset import CannotTrain
+from ml.training.neural import Side, fine_tune
+from ml.training.recipes import Job
+from ml.training.recipes.bert import head
+
+_HIDDEN = 64
+
+
+class Features(nn.Module):
+    """The output layer is linear, so this is the features' own share of the logits."""
+
+    def __init__(self, numbers: int, categories: int, output: nn.Linear) -> None:
+        super().__init__()
+        self.widths = [width for width in (numbers, categories) if width]
+        self.mlps = nn.ModuleList(_mlp(width, output.in_features) for width in self.widths)
+        self.output = output
+
+    def forward(self, rows: Tensor) -> Tensor:
+        parts = zip(self.mlps, rows.split_with_sizes(self.widths, 1), strict=True)
+        logits: Tensor = sum(mlp(part) for mlp, part in parts) @ self.output.weight.T
+        return logits
+
+
+def _mlp(inputs: int, outputs: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(inputs, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, outputs))
+
+
+def train(job: Job) -> Neural:
+    encoding = fit_encoding([sample.context for sample in job.data.samples])
+    widths = 2 * len(encoding["numbers"]), len(encoding["categories"])
+    if not any(widths):
+        raise CannotTrain("The social-bert recipe needs comments with authors or threads.")
+    return fine_tune(job, head, Side(encoding, lambda layers: Features(*widths, layers[-1])))
