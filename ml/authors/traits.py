@@ -19,7 +19,7 @@ HASHTAG = re.compile(r"(?<![\w&/])#(\w*[^\W\d]\w*)")
 MENTION = re.compile(r"(?<![\w/])@(\w+)")
 LINK = re.compile(r"https?://[^\s<>\"')\]]*[^\s<>\"')\].,;:!?]")
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
-_LEET = re.compile(r"\b[a-z]+[013457$@]+[a-z]", re.IGNORECASE)
+_LEET = re.compile(r"[a-z][013457$@]+[a-z]", re.IGNORECASE)
 # An author's habits show in the start of a text as well as in all of it.
 READ = 600
 

@@ -4,12 +4,17 @@ from axe_playwright_python.sync_playwright import Axe
 from annotate.actions.answers import answer
 from annotate.actions.jobs import label_a_sample
 from annotate.actions.runs import train_here
+from annotate.actions.standings import rank_authors
+from annotate.actions.ties import follow_comments
 from annotate.models import TrainingRun
 from moderation.actions import claims
 from moderation.actions.appeal import file_appeal
 from moderation.actions.communities import add_rule, save_reason, watch
 from moderation.actions.connections import connect
+from moderation.actions.facts import Details
+from moderation.actions.marks import note_author
 from moderation.actions.members import add_member
+from moderation.actions.sanctions import appeal_sanction, sanction
 from moderation.models import ApiKey
 from moderation.private_links import private_link
 from moderation.report_links import report_link
@@ -49,6 +54,12 @@ def paths(forum, community, settings, live_server, ben, endpoint):
     report, _ = forum.report(appealed)
     keep(member, appealed)
     file_appeal(community, report, MARKUP)
+    profile = {"name": MARKUP, "bio": MARKUP, "categories": {MARKUP: MARKUP}}
+    forum.post(f"#tag {MARKUP}", details=Details(profile, mentions=[f"{MARKUP}2"]), **about)
+    note_author(member, decided.author, MARKUP)
+    appeal_sanction(ban := sanction(member, decided.author, "ban", MARKUP), MARKUP)
+    follow_comments()
+    rank_authors()
     deliver()
     forum.post_many([f"{RUDE} {MARKUP}", f"Not {RUDE} {MARKUP}"], **about)
     comment = forum.edit(forum.post("Hello", parent=MARKUP, **about), f"{RUDE} {MARKUP}")
@@ -68,7 +79,8 @@ def paths(forum, community, settings, live_server, ben, endpoint):
         *["wellness/", "report/", "/account/", "/communities/", "/sign-in/"],
         *["/nowhere/", report_link(community, MARKUP).removeprefix(settings.SITE_URL)],
         *[f"settings/connections/{hook.pk}/", "model/recipes/", "transparency/"],
-        f"comments/{appealed.pk}/",
+        *[f"comments/{appealed.pk}/", "authors/", f"authors/{decided.author_id}/"],
+        private_link("sanction-statement", ban.pk).removeprefix(settings.SITE_URL),
         private_link("statement", removal.pk).removeprefix(settings.SITE_URL),
         private_link("receipt", report.pk).removeprefix(settings.SITE_URL),
         *(f"settings/{name}" for name in SETTINGS),

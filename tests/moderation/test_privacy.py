@@ -7,15 +7,20 @@ from django.db import connection
 
 from annotate.actions import runs
 from annotate.actions.jobs import label_a_sample
+from annotate.actions.standings import rank_authors
+from annotate.actions.ties import follow_comments
 from annotate.models import TrainingRun
 from moderation.actions import claims
 from moderation.actions.appeal import file_appeal
 from moderation.actions.connections import connect
 from moderation.actions.decide import decide
 from moderation.actions.delete import erase_author
+from moderation.actions.facts import Details
 from moderation.actions.labels import import_labels
+from moderation.actions.marks import note_author
 from moderation.actions.receive import Incoming
 from moderation.actions.retention import apply_retention
+from moderation.actions.sanctions import appeal_sanction, sanction
 from moderation.actions.scrub import scrub
 from moderation.models import Comment
 from tests.helpers import (
@@ -74,6 +79,14 @@ def person(forum, community, ana, ben, endpoint):
     keep(ana, other)
     file_appeal(community, report, MARKER)
     community.saved_queues.create(name="Watch", query=f"author={MARKER}")
+    author = comment.author
+    details = Details(profile={"name": MARKER, "bio": MARKER, "categories": {"kind": MARKER}})
+    forum.post(FINE, author=MARKER, details=details)
+    forum.post(FINE, author="tom", details=Details(mentions=[MARKER]))
+    note_author(ana, author, MARKER)
+    appeal_sanction(sanction(ana, author, "ban", MARKER), MARKER)
+    follow_comments()
+    rank_authors()
     label_a_sample(community, 300, name="job")
     deliver()
 
@@ -94,7 +107,7 @@ def test_an_export_has_what_they_wrote_and_names_no_reporter(person, platform, a
     by_page = json.loads(as_ada.post("/c/forum/settings/privacy/export/", {"person": MARKER}).text)
 
     for found in (by_api, by_page):
-        (comment,), (report,) = found["comments"], found["reports"]
+        (comment, _), (report,) = found["comments"], found["reports"]
         assert [one["text"] for one in comment["revisions"]] == [
             f"first {MARKER}",
             f"{RUDE} {MARKER}",

@@ -49,6 +49,9 @@ class Discourse(Endpoint):
             r"DELETE /posts/(\d+)\.json": self._destroy,
             r"PUT /posts/(\d+)/(recover|unhide)": self._bring_back,
             r"POST /post_actions\.json": self._act,
+            r"GET /u/(\w+)\.json": lambda _, name: (200, {"user": {"id": USERS[name]}}),
+            r"POST /posts\.json": lambda _: (200 if "target_recipients" in given else 422, {}),
+            r"PUT /admin/users/\d+/(\w+)\.json": self._penalise,
             r"GET /review\.json": self._index,
             r"GET /review/(\d+)\.json": lambda _, id: (
                 200,
@@ -92,6 +95,10 @@ class Discourse(Endpoint):
         self.flag(post, BOT, status="approved" if agreed else "pending")
         post["hidden"] = agreed or given.get("queue_for_review") == "true"
         return 200, post
+
+    def _penalise(self, given, penalty):
+        needed = {"silence": {"silenced_till", "reason"}, "suspend": {"suspend_until", "reason"}}
+        return 200 if needed.get(penalty, set()) <= given.keys() else 400, {}
 
     def _index(self, given):
         ids = [id for id, one in self.reviewables.items() if one["status"] == given["status"]]

@@ -7,9 +7,10 @@ from django.db import connections
 
 from annotate.exports import history, labels
 from moderation.actions.connections import set_mode
+from moderation.actions.sanctions import sanction
 from moderation.actions.undo import undo
 from moderation.connectors.discord_bot import Bot, in_database
-from moderation.models import Comment, Connection
+from moderation.models import Author, Comment, Connection
 from tests.helpers import FINE, RUDE, fresh, later, remove, score_all, taught
 from tests.running import wait_until
 
@@ -141,3 +142,22 @@ def test_set_up_offers_automatic_removal_and_starts_as_a_trial(as_ada, community
 
     assert (fresh(community).remove_threshold, Connection.objects.get().mode) == (0.8, "trial")
     assert "the-token" not in page.text
+
+
+def test_a_warning_a_mute_and_a_ban_are_carried_out(play, ana):
+    def act():
+        for kind in ("warn", "mute", "ban"):
+            sanction(ana, Author.objects.get(), kind, "Be kind", days=60)
+
+    async def story(env):
+        await env.tom.send(env.channel, RUDE)
+        await db(act)
+        await deliver_after_the_grace(env)
+
+        changes = [call.method for call in env.http_requests if call.method != "GET"]
+        assert changes[-3:] == ["POST", "PATCH", "PUT"]
+        assert env.guild.get_ban(env.tom)
+
+    play(story)
+
+    assert [one.state for one in Connection.objects.get().deliveries.all()] == ["delivered"] * 3

@@ -1,6 +1,7 @@
 import pytest
 
 from moderation.actions.connections import set_mode
+from moderation.actions.sanctions import sanction, undo_sanction
 from moderation.actions.undo import undo
 from moderation.models import Connection
 from tests.helpers import FINE, RUDE, chatter, deliver, fresh, keep, remove, score_all, taught
@@ -139,3 +140,19 @@ def test_a_wrong_key_or_a_site_that_is_no_forum_is_explained(discourse):
     discourse.answer = lambda call: (200, {"hello": "world"})
     poll()
     assert "not in the form" in fresh(connection).error
+
+
+def test_sanctions_are_carried_out_on_the_forums_own_users(live, forum, community, ana):
+    author, stranger = stored(community, live.post(RUDE)).author, forum.post(author="rita").author
+
+    for kind in ("warn", "mute", "ban"):
+        last = sanction(ana, author, kind, "Be kind", days=2)
+    undo_sanction(ana, last)
+    sanction(ana, stranger, "ban", "Not on this forum")
+    deliver()
+
+    assert [call.path for call in live.calls if call.method != "GET"] == [
+        "/posts.json",
+        *(f"/admin/users/2/{penalty}.json" for penalty in ("silence", "suspend", "unsuspend")),
+    ]
+    assert set(Connection.objects.get().deliveries.values_list("state", flat=True)) == {"delivered"}
