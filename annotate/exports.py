@@ -39,7 +39,7 @@ def csv_lines(header: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterat
 
 
 def labels(community: Community) -> Export:
-    about = {name: name for name in ("source", "chance", "trains_only", "side")}
+    about = {name: name for name in ("source", "chance", "weight", "trains_only", "side")}
     return Export(
         standing_labels(community),
         _text("revision") | {"label": "value", "by": "by__username", "at": "created_at"} | about,

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from annotate.actions import jobs, runs, spot_checks, ties
+from annotate.actions import explore, jobs, runs, spot_checks, ties
 
 
 @shared_task
@@ -34,3 +34,8 @@ def rank_authors() -> None:
     from annotate.actions import standings
 
     standings.rank_authors()
+
+
+@shared_task
+def explore_waiting() -> None:
+    explore.explore_waiting()

@@ -22,6 +22,7 @@ TASKS = {
     "moderation.tasks.end_sanctions": ("chores", 60),
     "annotate.tasks.follow_comments": ("chores", 15),
     "annotate.tasks.rank_authors": ("training", 30),
+    "annotate.tasks.explore_waiting": ("training", 15),
     "annotate.tasks.draw_spot_checks": ("chores", 30),
     "annotate.tasks.choose_items": ("training", 15),
     "annotate.tasks.schedule_training": ("chores", 60),

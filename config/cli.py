@@ -15,6 +15,7 @@ usage: flagdesk COMMAND [options]
   score           print a score for each row of a file
   evaluate        measure a model on a labelled file
   train           retrain a community's model from its labels, or train on a file
+  explore         find the kinds of comment in a file
   discord         run the Discord bots
   export          print a community's labels or history
 

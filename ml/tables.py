@@ -1,22 +1,32 @@
-"""Read rows from CSV, TSV or JSON Lines, gzipped or not."""
+"""Read rows from CSV, TSV, Excel or JSON Lines, as people and programs really save them."""
 
 import csv
 import gzip
+import io
 import json
+import re
+import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from bs4 import UnicodeDammit
+from python_calamine import CalamineError, CalamineWorkbook
+
 Row = dict[str, Any]
 OnBadRow = Callable[[int, str], None]
+# Each record's first line, and its cells.
+Records = Iterator[tuple[int, list[str]]]
 
+MOST_MEGABYTES = 500
 _JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
-_LABELS = {
-    **dict.fromkeys(("1", "1.0", "true", "yes", "remove", "removed", "toxic"), True),
-    **dict.fromkeys(("0", "0.0", "false", "no", "keep", "kept", "ok"), False),
-}
+_SEPARATORS = ",\t;|"
+# How far down a header is looked for, below titles and notes.
+_TITLE_LINES = 20
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 # The default is below our own limit on a text, and its error would name no column.
 csv.field_size_limit(2**24)
@@ -30,56 +40,123 @@ def refuse(line: int, problem: str) -> None:
     raise BadFile(f"line {line}: {problem}")
 
 
-def read_rows(path: Path, on_bad_row: OnBadRow = refuse) -> Iterator[tuple[int, Row]]:
-    """Yield each row with the line on which it starts. Column names are in lower case."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    parse = _json_rows if _JSON_SUFFIXES & {s.lower() for s in path.suffixes} else _csv_rows
+def column_name(written: str) -> str:
+    """Make "Created At" and "createdAt" both "created_at"."""
+    return re.sub(r"[\s_-]+|(?<=[a-z])(?=[A-Z][a-z]|I[Dd]$)", "_", written.strip()).lower()
+
+
+def read_rows(
+    path: Path,
+    on_bad_row: OnBadRow = refuse,
+    *,
+    key_column: str = "text",
+    columns: Sequence[str] = (),
+    megabytes: int = MOST_MEGABYTES,
+) -> Iterator[tuple[int, Row]]:
+    """Yield each row with the line on which it starts.
+
+    The header is the first line that names `key_column`. `columns` is for a file that has none.
+    """
+    suffixes = {suffix.lower() for suffix in path.suffixes}
     try:
-        with opener(path, "rt", encoding="utf-8-sig", newline="") as file:
-            yield from parse(file, on_bad_row)
-    except UnicodeDecodeError:
-        raise BadFile("the file is not UTF-8 text; save it as UTF-8 (Excel: CSV UTF-8)") from None
-    except (OSError, EOFError, zlib.error) as error:
+        content = _content(path, megabytes)
+        if ".xlsx" in suffixes:
+            records = _sheet(content, megabytes)
+        else:
+            text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+            del content
+            if suffixes & _JSON_SUFFIXES:
+                yield from _json_rows(text, on_bad_row)
+                return
+            records = _records(text, _separator(text, key_column, len(columns)))
+        yield from _under_the_header(records, key_column, columns, on_bad_row)
+    except (CalamineError, EOFError, OSError, zipfile.BadZipFile, zlib.error) as error:
         raise BadFile(getattr(error, "strerror", None) or str(error)) from None
 
 
-def parse_label(value: object) -> bool | None:
-    """Return True for remove, False for keep, and None for an empty cell."""
-    spelling = "" if value is None else str(value).strip().lower()
-    if spelling and spelling not in _LABELS:
-        raise ValueError(f"{value!r} is not a label; use 1 or 0, or remove or keep")
-    return _LABELS.get(spelling)
+def _content(path: Path, megabytes: int) -> bytes:
+    with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+        parts = list(islice(iter(lambda: file.read(2**20), b""), megabytes + 1))
+    _check_size(sum(map(len, parts)), megabytes)
+    return b"".join(parts)
 
 
-def _csv_rows(lines: Iterator[str], on_bad_row: OnBadRow) -> Iterator[tuple[int, Row]]:
-    header = next(lines, "")
-    separator = max(",\t;", key=header.count)
-    reader = csv.reader(chain([header], lines), delimiter=separator, strict=True)
-    line = 1
+def _check_size(size: int, megabytes: int) -> None:
+    if size > megabytes * 2**20:
+        raise BadFile(f"the file holds over {megabytes} MB; split it")
+
+
+def _sheet(content: bytes, megabytes: int) -> Records:
+    _check_size(
+        sum(one.file_size for one in zipfile.ZipFile(io.BytesIO(content)).filelist), megabytes
+    )
+    sheet = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0)
+    return enumerate((list(map(_cell, row)) for row in sheet.iter_rows()), 1)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in _LINE.finditer(text))
+
+
+def _separator(text: str, key_column: str, width: int) -> str:
+    """The one that gives the header, or else the given number of columns."""
+    lines = list(islice(_lines(text), _TITLE_LINES))
+    for line in lines:
+        for separator in _SEPARATORS:
+            cells = next(csv.reader([line], delimiter=separator), [])
+            if len(cells) == width if width else key_column in map(column_name, cells):
+                return separator
+    return max(_SEPARATORS, key="".join(lines[:1]).count)
+
+
+def _records(text: str, separator: str) -> Records:
+    reader, line = csv.reader(_lines(text), delimiter=separator, strict=True), 1
     try:
-        columns = [name.strip().lower() for name in next(reader, [])]
-        if twice := [name for name in columns if name and columns.count(name) > 1]:
-            raise BadFile(f"line 1: the column {twice[0]!r} is there twice")
-        line = reader.line_num + 1
         for cells in reader:
-            if any(cells) and len(cells) == len(columns):
-                yield line, dict(zip(columns, cells, strict=True))
-            elif any(cells):
-                on_bad_row(line, f"{len(cells)} cells under {len(columns)} columns")
+            yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise BadFile(f"line {line}: {error}; check the quotes") from None
 
 
-def _json_rows(lines: Iterator[str], on_bad_row: OnBadRow) -> Iterator[tuple[int, Row]]:
-    for line, text in enumerate(lines, 1):
-        if not text.strip():
-            continue
-        try:
-            row = json.loads(text)
-        except (ValueError, RecursionError):
-            row = None
+def _under_the_header(
+    records: Records, key_column: str, given: Sequence[str], on_bad_row: OnBadRow
+) -> Iterator[tuple[int, Row]]:
+    records = (record for record in records if any(record[1]))
+    line, header = 0, list(given)
+    if not given and (top := list(islice(records, _TITLE_LINES))):
+        place = next((i for i, (_, c) in enumerate(top) if key_column in map(column_name, c)), 0)
+        (line, header), records = top[place], chain(top[place + 1 :], records)
+    columns = list(map(column_name, header))
+    if twice := [name for name in columns if name and columns.count(name) > 1]:
+        raise BadFile(f"line {line}: the column {twice[0]!r} is there twice")
+    for line, cells in records:
+        if len(cells) < len(columns) or any(cells[len(columns) :]):
+            on_bad_row(line, f"{len(cells)} cells under {len(columns)} columns")
+        # Files that were joined repeat their header.
+        elif cells != header or len(header) == 1:
+            yield line, dict(zip(columns, cells, strict=False))
+
+
+def _json_rows(text: str, on_bad_row: OnBadRow) -> Iterator[tuple[int, Row]]:
+    """One object a line; or one list of objects, whose places then stand for lines."""
+    whole = _json(text) if re.match(r"\s*\[", text) else None
+    lines = ((n, _json(line)) for n, line in enumerate(_lines(text), 1) if line.strip())
+    for line, row in enumerate(whole, 1) if isinstance(whole, list) else lines:
         if isinstance(row, dict):
-            yield line, {name.lower(): value for name, value in row.items()}
+            yield line, {column_name(name): value for name, value in row.items()}
         else:
             on_bad_row(line, "not a JSON object; each line must hold one")
+
+
+def _json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None

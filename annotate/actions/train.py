@@ -58,7 +58,8 @@ def train(run: TrainingRun, report: Report) -> None:
             label.text,
             VERDICTS[label.value],
             around.get(label.revision, Context()),
-            stands_for=label.weight,
+            label.weight,
+            label.stands_for,
         )
         for label in taught
     ]
@@ -75,7 +76,7 @@ def train(run: TrainingRun, report: Report) -> None:
     report(0.85, "Comparing it with the live model")
     trial = gate.Trial(
         np.array([label.value for label in held_out]),
-        np.array([label.weight for label in held_out]),
+        np.array([label.stands_for for label in held_out]),
         *(_scores(model, held_out, around) for model in (live, candidate)),
     )
     if len(trained.unseen) and (head := fit_context_head(samples, trained.unseen)):
@@ -149,7 +150,7 @@ def _fewer_class(labels: list[Labelled]) -> int:
 
 def _background(community: Community, taught: list[Labelled], sides: Sides) -> list[str]:
     """Ordinary comments, unless enough labels are on others than the few that stood out."""
-    decisions = sum(label.source == Label.Source.DECISION for label in taught)
+    decisions = sum(label.source == Label.Source.DECISION or bool(label.group) for label in taught)
     count = min(
         max(decisions - _DECISIONS_TO_AN_OTHER * (len(taught) - decisions), 0), _MOST_BACKGROUND
     )
@@ -165,6 +166,6 @@ def _scores(model: Cascade, labels: list[Labelled], around: dict[int, Context]) 
 
 
 def _doubted(taught: list[Labelled], unseen: Floats) -> list[tuple[int, float]]:
-    gaps = np.abs(unseen - [label.value for label in taught])
+    gaps = np.abs(unseen - [label.value for label in taught]) * [one.weight for one in taught]
     worst = np.argsort(-gaps)[:_MOST_DOUBTED]
     return [(taught[i].id, round(float(unseen[i]), 3)) for i in worst if gaps[i] >= _DOUBT]

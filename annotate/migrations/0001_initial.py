@@ -35,7 +35,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="LabellingJob",
+            name="ClusterVerdict",
             fields=[
                 (
                     "id",
@@ -43,43 +43,99 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("teach", "What the model would learn most from"),
-                            ("sample", "A random sample of this community"),
-                            ("file", "An uploaded file"),
-                            ("audit", "Random audit"),
-                            ("second_opinion", "Second opinions"),
-                        ],
-                        max_length=14,
-                    ),
-                ),
-                ("name", models.CharField(max_length=80)),
-                ("guidelines", models.TextField(blank=True, max_length=4000)),
-                (
-                    "people",
-                    models.PositiveSmallIntegerField(
-                        default=1,
-                        validators=[
-                            django.core.validators.MinValueValidator(1),
-                            django.core.validators.MaxValueValidator(9),
-                        ],
-                        verbose_name="people for each comment",
-                    ),
-                ),
+                ("value", models.BooleanField(null=True)),
+                ("group", models.UUIDField()),
+                ("labels", models.PositiveIntegerField()),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("closed", models.BooleanField(default=False)),
-                ("to_choose", models.PositiveIntegerField(default=0)),
-                ("share", models.FloatField(default=0)),
-                ("cursor", models.BigIntegerField(default=0)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "community",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="labelling_jobs",
+                        related_name="cluster_verdicts",
                         to="moderation.community",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Exploration",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("method", models.CharField(max_length=20)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="waiting",
+                        max_length=8,
+                    ),
+                ),
+                ("progress", models.FloatField(default=0)),
+                ("message", models.TextField(blank=True)),
+                ("comments", models.PositiveIntegerField(default=0)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("alive_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "community",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="explorations",
+                        to="moderation.community",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Cluster",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("category", models.CharField(max_length=20)),
+                ("size", models.PositiveIntegerField()),
+                ("score", models.FloatField()),
+                ("trend", models.JSONField()),
+                ("is_catch_all", models.BooleanField()),
+                ("removed", models.PositiveIntegerField(default=0)),
+                ("kept", models.PositiveIntegerField(default=0)),
+                ("to_split", models.BooleanField(default=False)),
+                (
+                    "verdict",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="cluster",
+                        to="annotate.clusterverdict",
+                    ),
+                ),
+                (
+                    "exploration",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="clusters",
+                        to="annotate.exploration",
                     ),
                 ),
             ],
@@ -147,16 +203,98 @@ class Migration(migrations.Migration):
                         to="moderation.revision",
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Answer",
+            fields=[
                 (
-                    "job",
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("value", models.BooleanField(null=True)),
+                ("skipped", models.BooleanField(default=False)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "item",
                     models.ForeignKey(
                         db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="items",
-                        to="annotate.labellingjob",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="answers",
+                        to="annotate.item",
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="LabellingJob",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("teach", "What the model would learn most from"),
+                            ("sample", "A random sample of this community"),
+                            ("file", "An uploaded file"),
+                            ("audit", "Random audit"),
+                            ("second_opinion", "Second opinions"),
+                        ],
+                        max_length=14,
+                    ),
+                ),
+                ("name", models.CharField(max_length=80)),
+                ("guidelines", models.TextField(blank=True, max_length=4000)),
+                (
+                    "people",
+                    models.PositiveSmallIntegerField(
+                        default=1,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(9),
+                        ],
+                        verbose_name="people for each comment",
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("closed", models.BooleanField(default=False)),
+                ("to_choose", models.PositiveIntegerField(default=0)),
+                ("share", models.FloatField(default=0)),
+                ("cursor", models.BigIntegerField(default=0)),
+                (
+                    "community",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="labelling_jobs",
+                        to="moderation.community",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="item",
+            name="job",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="items",
+                to="annotate.labellingjob",
+            ),
         ),
         migrations.CreateModel(
             name="SavedQueue",
@@ -327,7 +465,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Answer",
+            name="ClusterMember",
             fields=[
                 (
                     "id",
@@ -335,30 +473,51 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("value", models.BooleanField(null=True)),
-                ("skipped", models.BooleanField(default=False)),
-                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("position", models.PositiveIntegerField()),
+                ("score", models.FloatField()),
                 (
-                    "by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
+                    "role",
+                    models.CharField(
+                        blank=True,
+                        choices=[("typical", "Typical"), ("borderline", "Borderline")],
+                        max_length=10,
                     ),
                 ),
+                ("x", models.FloatField(null=True)),
+                ("y", models.FloatField(null=True)),
                 (
-                    "item",
+                    "cluster",
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="answers",
-                        to="annotate.item",
+                        related_name="members",
+                        to="annotate.cluster",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="moderation.revision",
                     ),
                 ),
             ],
             options={
-                "constraints": [models.UniqueConstraint(fields=("item", "by"), name="one_answer")],
+                "indexes": [models.Index(fields=["cluster", "role", "x"], name="members_by_role")],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="exploration",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state__in", ["waiting", "running"])),
+                fields=("community",),
+                name="one_exploration_at_a_time",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="answer",
+            constraint=models.UniqueConstraint(fields=("item", "by"), name="one_answer"),
         ),
         migrations.AddConstraint(
             model_name="labellingjob",

@@ -9,6 +9,7 @@ from django.core.validators import FileExtensionValidator
 
 from annotate.models import LabellingJob
 from annotate.models.labelling import MOST_ITEMS
+from ml.cells import as_chat
 from ml.tables import BadFile, read_rows
 from moderation.actions.receive import Incoming
 from moderation.api.rows import CommentRows
@@ -32,8 +33,8 @@ class JobForm(forms.ModelForm):
     size = forms.IntegerField(label="How many", initial=200, min_value=1, max_value=MOST_ITEMS)
     file = forms.FileField(
         required=False,
-        validators=[FileExtensionValidator(["csv", "tsv", "jsonl"])],
-        help_text=f"CSV, TSV or JSON Lines with a column named text; up to {MOST_ITEMS:,} rows.",
+        validators=[FileExtensionValidator(["csv", "tsv", "txt", "xlsx", "json", "jsonl"])],
+        help_text=f"CSV, Excel or JSON Lines with a column named text; up to {MOST_ITEMS:,} rows.",
     )
 
     class Meta:
@@ -82,11 +83,11 @@ class SharesForm(forms.Form):
 
 def _comments_in(path: Path) -> list[Incoming]:
     rows, comments = CommentRows(), []
-    for line, row in islice(read_rows(path), MOST_ITEMS + 1):
+    for line, row in islice(read_rows(path, megabytes=5 * _MEGABYTES), MOST_ITEMS + 1):
         # The id also depends on the text, so that it never meets a comment that is already here.
         name = row.pop("id", "")
         try:
-            comment = rows.parse(row)
+            comment = rows.parse(as_chat(row))
         except ValueError as error:
             raise BadFile(f"line {line}: {error}") from None
         comments.append(replace(comment, id=f"upload/{comment.id}/{storable(str(name))[:200]}"))

@@ -16,6 +16,7 @@ from moderation.models import Comment, Member, Score
 
 register = template.Library()
 register.filter(language_name)
+register.filter("category_name", lambda key: wording.CATEGORY_NAMES[key])
 register.filter(wording.outlook)
 register.filter(wording.likely_categories)
 

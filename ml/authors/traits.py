@@ -42,7 +42,7 @@ def _of_start(text: str) -> tuple[float, ...]:
         _rudeness(clean(text)),
         len(text),
         *(len(pattern.findall(text)) for pattern in (HASHTAG, MENTION, LINK)),
-        sum(map(_is_bad, words)),
+        sum(map(is_bad, words)),
         len(_LEET.findall(_prose(text))),
         sum(word not in dictionary for word in words),
         # From -1 to 1, as VADER scales it.
@@ -61,7 +61,7 @@ def _rudeness(cleaned: str) -> float:
 
 
 @lru_cache(maxsize=100_000)
-def _is_bad(word: str) -> bool:
+def is_bad(word: str) -> bool:
     return _rudeness(word) >= (1 + LIKELY) / 2
 
 

@@ -19,8 +19,9 @@ from ml.ngrams import WIDTH
 from ml.passages import passages
 from ml.scores import Floats
 from ml.tiers import QUESTIONS
+from ml.training.dataset import Sample
 from ml.training.heads import FOLDS, Lesson, adapt_head
-from ml.training.reminders import BACKGROUND_WEIGHT, reminders
+from ml.training.reminders import BACKGROUND_WEIGHT, REMOVE, reminders
 
 _PASSAGES_PER_TEXT = 3
 _CHUNK = 500
@@ -28,18 +29,15 @@ _CHUNK = 500
 
 def adapt(
     base: Cascade,
-    texts: Sequence[str],
-    labels: Sequence[bool],
-    *,
-    weights: Sequence[float] | None = None,
-    background: Sequence[str] = (),
-    report: Callable[[float], object] = float,
+    samples: Sequence[Sample],
+    background: Sequence[str],
+    report: Callable[[float], object],
 ) -> tuple[Cascade, Floats]:
-    """Return the adapted cascade, and each text's score from a model that had not seen it.
+    """Return the adapted cascade, and each sample's score from a model that had not seen it.
 
-    `weights` says how many comments each label stands for. `background`, ordinary comments that
-    nobody judged, is held near the base's scores. `report` is told the share that is done.
+    `background`, ordinary comments that nobody judged, is held near the base's scores.
     """
+    texts = [sample.text for sample in samples]
     made_up = [sample.text for sample in reminders()]
     cut = [_telling_passages(base, text) for text in [*texts, *background, *made_up]]
     owners = np.repeat(np.arange(len(cut)), [len(parts) for parts in cut])
@@ -49,11 +47,13 @@ def adapt(
 
     labelled = owners < len(texts)
     targets, stands_for = chances.astype(float), np.zeros(len(parts))
-    targets[labelled] = np.asarray(labels)[owners[labelled]]
-    stands_for[labelled] = 1 if weights is None else np.asarray(weights)[owners[labelled]]
+    given = np.array([(s.answer == REMOVE, s.stands_for, s.weight) for s in samples])
+    targets[labelled], stands_for[labelled], weights = given[owners[labelled]].T
     # A removal is blamed on its passages in proportion to how bad they look.
     blame = np.where(targets == 1, chances + 0.05, 1)
     shares = blame / np.bincount(owners, blame)[owners]
+    is_main = shares >= 0.5
+    shares[labelled] *= weights
     shares[~labelled & (owners < len(texts) + len(background))] *= BACKGROUND_WEIGHT
     # Repeats of a text share a fold, or cross-validation would reward learning by heart.
     folds = np.array([zlib.crc32(text[0].encode()) % FOLDS for text in cut])[owners]
@@ -64,7 +64,7 @@ def adapt(
     quick, quickly = adapt_head(base.quick, lesson, used, stages[:, : len(QUESTIONS)])
     # The exit may not clear what this community removes.
     clearable = np.array([len(part) >= SHORTEST_CLEARED for part in parts])
-    removed = expit(quickly[clearable & (targets == 1) & (shares >= 0.5)])
+    removed = expit(quickly[clearable & (targets == 1) & is_main])
     lowest = float(np.quantile(removed, 0.005, method="lower")) if len(removed) else 1
     worst = np.maximum.reduceat(expit(unseen), np.searchsorted(owners, np.arange(len(cut))))
     return replace(base, quick=quick, full=full, exit=min(base.exit, lowest)), worst[: len(texts)]

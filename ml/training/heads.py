@@ -122,7 +122,7 @@ def _calibration(logits: Floats, lesson: Lesson) -> tuple[float, float]:
     """Return a slope and an intercept, held near 1 and 0 where the labels say little."""
     weights = lesson.weights * lesson.stands_for
     # Scaled to their effective number, so that a few heavy labels do not pass for many.
-    weights = weights * weights.sum() / (weights**2).sum()
+    weights = weights * weights.sum() / ((weights**2).sum() or 1)
     columns = np.column_stack([logits * _FREEDOM_OF_SCALE, np.ones_like(logits)])
     problem = Problem(csr_array((len(logits), 0)), columns, logits, lesson.targets, weights)
     on_logits, intercept = problem.solve(stiffness=2)

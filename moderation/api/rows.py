@@ -3,9 +3,13 @@
 import hashlib
 import re
 from collections import Counter
+from datetime import timedelta
 
+from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
+from ml.authors.record import DAY
+from ml.cells import DateOrder, number, parse_time
 from ml.tables import Row
 from moderation.actions.receive import Incoming
 from moderation.api.errors import problems, sentence
@@ -15,9 +19,12 @@ COLUMNS = list(IncomingCommentSerializer().fields)
 
 
 class CommentRows:
-    def __init__(self) -> None:
+    def __init__(self, dates: DateOrder = None) -> None:
         self._serializer = IncomingCommentSerializer()
         self._repeats: Counter[str] = Counter()
+        self._dates = dates
+        # A chat log counts seconds from the start of a match, and does not say when that was.
+        self._match_start = timezone.now() - timedelta(days=1)
 
     def parse(self, row: Row) -> Incoming:
         """Raise ValueError, naming the column, if the row is no comment."""
@@ -29,6 +36,15 @@ class CommentRows:
             content = hashlib.sha256(ascii(sent).encode()).hexdigest()[:20]
             self._repeats[content] += 1
             sent["id"] = f"{content}-{self._repeats[content]}"
+        for name in ("created_at", "edited_at"):
+            if sent.get(name) is not None:
+                sent[name] = parse_time(sent[name], self._dates)
+        if (
+            "match" in row
+            and (seconds := number(row.get("time"))) is not None
+            and abs(seconds) < DAY
+        ):
+            sent.setdefault("created_at", self._match_start + timedelta(seconds=seconds))
         try:
             incoming: Incoming = self._serializer.run_validation(sent)
         except ValidationError as error:

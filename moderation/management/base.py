@@ -1,5 +1,7 @@
 """What Flagdesk's commands share."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -7,6 +9,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
+from tqdm import tqdm
 
 from ml.bert import BertUnavailable
 from ml.files import BadModel
@@ -28,6 +31,13 @@ class FlagdeskCommand(BaseCommand):
             return super().execute(*args, **options)
         except (BadFile, BadModel, BertUnavailable, Conflict, Refused) as error:
             raise CommandError(error) from None
+
+    @contextmanager
+    def progress_bar(self) -> Iterator[Callable[[float], object]]:
+        """Yield a function to tell the share that is done."""
+        with tqdm(total=1, bar_format="{l_bar}{bar} {elapsed}<{remaining}", mininterval=2) as bar:
+            yield lambda share: bar.update(share - bar.n)
+            bar.update(1 - bar.n)
 
     def progress(self, message: str) -> None:
         self.stderr.write(message, style_func=str)

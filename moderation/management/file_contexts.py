@@ -1,10 +1,10 @@
 """The context of each of a file's rows, from its columns and from the rows before it."""
 
 from ml.authors.record import Memory, Post
+from ml.cells import number
 from ml.scores import Context
 from ml.tables import Row
 from moderation.models.comment import TEXT_LENGTH
-from moderation.queries.context import number
 from moderation.text import storable
 
 # Rows are taken to be in order, and this many seconds apart.

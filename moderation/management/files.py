@@ -9,9 +9,10 @@ from django.core.management import CommandError
 
 from ml.bert import BertUnavailable
 from ml.cascade import Cascade
+from ml.cells import as_chat
 from ml.files import BASES, ENGLISH, base_model, read_folder
 from ml.scores import THRESHOLD
-from ml.tables import BadFile, Row, read_rows
+from ml.tables import BadFile, Row, column_name, read_rows
 from moderation.management.base import FlagdeskCommand, find_community
 from moderation.models.comment import TEXT_LENGTH
 from moderation.models.scoring import BASE_MODEL
@@ -27,39 +28,62 @@ class FileCommand(FlagdeskCommand):
     skipped = 0
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
-            self.file_argument,
-            type=Path,
-            metavar="FILE",
-            help="CSV, TSV or JSON Lines, gzipped or not",
+        add = parser.add_argument
+        add(self.file_argument, type=Path, metavar="FILE", help="CSV, TSV, JSON Lines or .xlsx")
+        add("--text-column", default="text", type=column_name, metavar="C")
+        add("--id-column", type=column_name, metavar="C")
+        add(
+            "--column",
+            action="append",
+            default=[],
+            type=_pair,
+            metavar="NAME=C",
+            help="as in author=user",
         )
-        parser.add_argument("--text-column", default="text", type=str.lower, metavar="C")
-        parser.add_argument("--id-column", default="id", type=str.lower, metavar="C")
-        parser.add_argument("--where", metavar="C=VALUE", help="read only the rows with this value")
+        add("--header", default=(), type=_listed, metavar="A,B", help="for a file that has none")
+        add("--where", type=_pair, metavar="C=VALUE", help="read only the rows with this value")
+
+    def add_label_arguments(self, parser: ArgumentParser, default: str | None) -> None:
+        add = parser.add_argument
+        add(
+            "--label-column",
+            default=default,
+            type=column_name,
+            metavar="C",
+            help="1 for remove, 0 for keep",
+        )
+        add(
+            "--remove-values",
+            default=(),
+            type=_listed,
+            metavar="A,B",
+            help="if it holds other values",
+        )
 
     def read(
         self, options: dict[str, Any], parse: Callable[[Row], Parsed], *columns: str | None
     ) -> Iterator[Parsed]:
         """Yield each row, parsed. A row for which `parse` raises ValueError is named and skipped.
 
-        `parse` finds the text and id under those names, and the row's position under "#".
+        `parse` finds each column under Flagdesk's name for it, and the row's position under "#".
         """
-        column, _, value = (options["where"] or "").partition("=")
-        needed = [options["text_column"], column.lower(), *columns]
-        if options["id_column"] != "id":
-            needed.append(options["id_column"])
-        rows = read_rows(options[self.file_argument.lstrip("-")], self._skip)
+        where, value = options["where"] or (None, None)
+        renamed = {"text": options["text_column"]} | {
+            name: column_name(c) for name, c in options["column"]
+        }
+        renamed |= {"id": options["id_column"]} if options["id_column"] else {}
+        path = options[self.file_argument.lstrip("-")]
+        rows = read_rows(path, self._skip, key_column=renamed["text"], columns=options["header"])
         for position, (line, row) in enumerate(rows, 1):
-            if position == 1 and (missing := [c for c in needed if c and c not in row]):
-                found = ", ".join(map(repr, row))
-                raise BadFile(f"The file has no column {missing[0]!r}. Its columns are {found}.")
-            if column and str(row.get(column.lower())) != value:
+            if position == 1:
+                _check_columns(row, [*renamed.values(), where, *columns])
+            if where and str(row.get(where)).strip() != value:
                 continue
-            row |= {"text": row.get(options["text_column"]), "#": position}
-            if options["id_column"] in row:
-                row["id"] = row[options["id_column"]]
+            row |= {name: row.get(column) for name, column in renamed.items()} | {"#": position}
             try:
-                yield parse(row)
+                yield parse(as_chat(row))
+            except BadFile as error:
+                raise BadFile(f"line {line}: {error}") from None
             except ValueError as error:
                 self._skip(line, str(error))
         if self.skipped:
@@ -110,3 +134,21 @@ def text_of(row: Row) -> str:
     if len(text) > TEXT_LENGTH:
         raise ValueError(f"text: Longer than {TEXT_LENGTH:,} characters.")
     return storable(text)
+
+
+def _check_columns(row: Row, needed: list[str | None]) -> None:
+    if missing := [name for name in needed if name and name not in row]:
+        found = ", ".join(repr(name[:40]) for name in list(row)[:20])
+        raise BadFile(
+            f"The file has no column {missing[0]!r}. Its columns are {found}. "
+            "Name the right one with an option, or all of them with --header."
+        )
+
+
+def _pair(given: str) -> tuple[str, str]:
+    name, value = given.split("=", 1)
+    return column_name(name), value
+
+
+def _listed(given: str) -> list[str]:
+    return given.split(",")

@@ -1253,12 +1253,15 @@ class Migration(migrations.Migration):
                             ("audit", "Audit"),
                             ("annotation", "Annotation"),
                             ("import", "Import"),
+                            ("cluster", "Cluster"),
                         ],
                         max_length=10,
                     ),
                 ),
                 ("chance", models.FloatField(null=True)),
                 ("trains_only", models.BooleanField(default=False)),
+                ("weight", models.FloatField(default=1)),
+                ("group", models.UUIDField(null=True)),
                 (
                     "side",
                     models.CharField(

@@ -196,6 +196,8 @@ class Label(models.Model):
         AUDIT = "audit"
         ANNOTATION = "annotation"
         IMPORT = "import"
+        # Weak: nobody read this text, only others of its cluster.
+        CLUSTER = "cluster"
 
     class Side(models.TextChoices):
         TRAINING = "training"
@@ -214,6 +216,10 @@ class Label(models.Model):
     chance = models.FloatField(null=True)
     # The model asked for it, so it says nothing about how good the model is.
     trains_only = models.BooleanField(default=False)
+    # How much it counts in training.
+    weight = models.FloatField(default=1)
+    # Labels from one verdict on a cluster share this, and are withdrawn as one.
+    group = models.UUIDField(null=True)
     # Set for good by the first run that meets it.
     side = models.CharField(max_length=8, choices=Side, blank=True)
     created_at = models.DateTimeField(default=timezone.now)

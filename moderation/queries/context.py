@@ -1,10 +1,9 @@
 """What was known around a revision when it arrived."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
+from ml.cells import number
 from ml.scores import Context
 from moderation.models import Community, Revision
 from moderation.queries.labels import MAY_TRAIN
@@ -24,13 +23,6 @@ def contexts(
         plain = _contexts(community, revisions)
         found |= with_records(community, revisions, plain) if records else plain
     return found
-
-
-def number(value: Any) -> float | None:
-    try:
-        return float(value) if math.isfinite(float(value)) else None
-    except (OverflowError, TypeError, ValueError):
-        return None
 
 
 def _contexts(community: Community, revisions: list[Revision]) -> dict[int, Context]:

@@ -1,6 +1,7 @@
 """The one query that supplies training data."""
 
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db.models import QuerySet
 
@@ -8,6 +9,7 @@ from moderation.models import Comment, Community, Label, Origin
 
 # Every origin must be listed here to train, so that a new one is left out until someone checks.
 MAY_TRAIN = (Origin.API, Origin.FILE, Origin.HISTORY, Origin.REPORT)
+_RANKS: dict[str, int] = {Label.Source.CLUSTER: -2, Label.Source.IMPORT: -1}
 
 
 class Labelled(NamedTuple):
@@ -18,23 +20,36 @@ class Labelled(NamedTuple):
     side: str
     chance: float | None
     revision: int
+    weight: float
+    group: UUID | None
 
     @property
-    def weight(self) -> float:
+    def stands_for(self) -> float:
         """How many comments it stands for."""
-        return 1 / (self.chance or 1)
+        return 0 if self.source == Label.Source.CLUSTER else 1 / (self.chance or 1)
 
 
 def training_labels(community: Community) -> list[Labelled]:
     """Return one label for each text.
 
-    A label given here outranks an imported one, and a later one an earlier. Whichever counts, a
+    A label given here outranks an imported or a weak one, and a later one an earlier.
+    Whichever counts, a
     text that was once drawn at random keeps that chance.
     """
-    fields = ("id", "revision__text", "value", "source", "side", "chance", "revision")
+    fields = (
+        "id",
+        "revision__text",
+        "value",
+        "source",
+        "side",
+        "chance",
+        "revision",
+        "weight",
+        "group",
+    )
     labels = map(Labelled._make, standing_labels(community).values_list(*fields).iterator())
     found: dict[str, Labelled] = {}
-    for label in sorted(labels, key=lambda label: (label.source != Label.Source.IMPORT, label.id)):
+    for label in sorted(labels, key=lambda label: (_RANKS.get(label.source, 0), label.id)):
         chance = label.chance or found.get(label.text, label).chance
         found[label.text] = label._replace(chance=chance)
     return list(found.values())

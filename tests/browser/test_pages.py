@@ -2,11 +2,12 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from annotate.actions.answers import answer
+from annotate.actions.explore import ask_to_explore, explore_waiting
 from annotate.actions.jobs import label_a_sample
 from annotate.actions.runs import train_here
 from annotate.actions.standings import rank_authors
 from annotate.actions.ties import follow_comments
-from annotate.models import TrainingRun
+from annotate.models import Cluster, TrainingRun
 from moderation.actions import claims
 from moderation.actions.appeal import file_appeal
 from moderation.actions.communities import add_rule, save_reason, watch
@@ -71,7 +72,10 @@ def paths(forum, community, settings, live_server, ben, endpoint):
         answer(person, job.items.order_by("pk").first(), value)
     teach(community, spoiler_labels(150) | {f"{RUDE} {MARKUP} {n}": False for n in "abcdef"})
     train_here(community, "default")
+    ask_to_explore(community, "meaning")
+    explore_waiting()
     return [
+        *["explore/", f"explore/{Cluster.objects.first().pk}/"],
         *["labelling/", "labelling/new/", f"labelling/{job.pk}/", f"labelling/{job.pk}/label/"],
         *["labelling/spot-checks/", "model/0/", "model/1/", "model/thresholds/", "model/doubted/"],
         *["", "?reason=spam", f"comments/{decided.pk}/", "history/", "overview/", "model/"],

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
-from tqdm import tqdm
 
 from annotate.actions.runs import train_here
+from ml.cells import parse_label
 from ml.files import BASES, ENGLISH, base_model, pack, write_folder
 from ml.scores import VERDICTS
-from ml.tables import Row, parse_label
+from ml.tables import Row, column_name
 from ml.training import recipes
 from ml.training.chain import PRESETS, read_configuration
 from ml.training.dataset import CannotTrain, Dataset, Sample
@@ -40,8 +40,8 @@ class Command(FileCommand):
         super().add_arguments(parser)
         add("--out", type=Path, metavar="DIR", help="where the model from --data goes")
         add("--base", choices=BASES, default=ENGLISH, help="gives its categories")
-        add("--label-column", default="label", type=str.lower, metavar="C")
-        add("--class-column", type=str.lower, metavar="C", help="learn these named classes")
+        self.add_label_arguments(parser, default="label")
+        add("--class-column", type=column_name, metavar="C", help="learn these named classes")
         add("--flag", action="append", metavar="CLASS", help="a class that counts as abuse")
 
     def handle(self, community: str | None, recipe: str, **options: Any) -> None:
@@ -76,11 +76,9 @@ class Command(FileCommand):
         )
         _check_folder(out)
         self.progress(f"Learning from {len(data.samples):,} rows; flags {', '.join(data.flagged)}.")
-        with tqdm(total=1, bar_format="{l_bar}{bar} {elapsed}<{remaining}", mininterval=5) as bar:
-            base, told = base_model(options["base"]), recipes.Options(**chosen)
-            job = recipes.Job(base, data, told, lambda share: bar.update(share - bar.n))
+        with self.progress_bar() as report:
+            job = recipes.Job(base_model(options["base"]), data, recipes.Options(**chosen), report)
             cascade = recipes.train(recipe, job).cascade
-            job.report(1)
         write_folder(out, *pack(cascade, recipe=recipe, options=chosen, **data.about()))
         self.stdout.write(f"Wrote the model to {out}.")
 
@@ -89,7 +87,11 @@ class Command(FileCommand):
         labels: dict[str, list[bool]] = defaultdict(list)
 
         def parse(row: Row) -> Sample:
-            label = None if options["flag"] and named else parse_label(row.get(label_column))
+            label = (
+                None
+                if options["flag"] and named
+                else parse_label(row.get(label_column), options["remove_values"])
+            )
             if named:
                 answer = "" if row.get(named) is None else str(row[named]).strip()
             else:

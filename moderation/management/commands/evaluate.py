@@ -8,8 +8,9 @@ import numpy as np
 from django.core.management import CommandError
 
 from ml.bert import BertUnavailable
+from ml.cells import parse_label
 from ml.evaluation import Metrics, measure
-from ml.tables import Row, parse_label
+from ml.tables import Row, column_name
 from moderation.management.file_contexts import Contexts
 from moderation.management.files import ScoringCommand, text_of
 from moderation.text import storable
@@ -28,8 +29,8 @@ class Command(ScoringCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        column: dict[str, Any] = {"type": str.lower, "metavar": "C"}
-        parser.add_argument("--label-column", default="label", **column)
+        column: dict[str, Any] = {"type": column_name, "metavar": "C"}
+        self.add_label_arguments(parser, default="label")
         parser.add_argument("--class-column", help="measure each of a model's classes", **column)
         parser.add_argument("--weight-column", help="how many rows each one stands for", **column)
         parser.add_argument("--by", help="also measure for each value of this column", **column)
@@ -41,7 +42,11 @@ class Command(ScoringCommand):
         named = options["class_column"]
 
         def parse(row: Row) -> Labelled:
-            if (label := False if named else parse_label(row.get(label_column))) is None:
+            if (
+                label := False
+                if named
+                else parse_label(row.get(label_column), options["remove_values"])
+            ) is None:
                 raise ValueError("it has no label")
             weight = float(str(row.get(weight_column))) if weight_column else 1
             if not 0 < weight < math.inf:

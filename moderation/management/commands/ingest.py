@@ -3,7 +3,8 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from ml.tables import Row, parse_label
+from ml.cells import parse_label
+from ml.tables import Row
 from moderation.actions.labels import import_labels
 from moderation.actions.receive import Incoming, receive
 from moderation.api.rows import COLUMNS, CommentRows
@@ -18,24 +19,22 @@ class Command(FileCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--community", required=True, metavar="SLUG")
-        parser.add_argument(
-            "--label-column",
-            type=str.lower,
-            metavar="C",
-            help="past decisions (1 or remove, 0 or keep) to learn from; implies --backfill",
-        )
+        self.add_label_arguments(parser, default=None)
+        parser.add_argument("--dates", choices=["dmy", "mdy"], help="the order in 01/02/2027")
         parser.add_argument(
             "--backfill",
             action="store_true",
-            help="load as history, which opens no case and tells the platform nothing",
+            help="as history, which opens no case and tells the platform nothing; labels imply it",
         )
 
     def handle(self, label_column: str | None, backfill: bool, **options: Any) -> None:
         community = find_community(options["community"])
-        comments = CommentRows()
+        comments = CommentRows(options["dates"])
 
         def parse(row: Row) -> tuple[Incoming, bool | None]:
-            return comments.parse(row), parse_label(row.get(label_column)) if label_column else None
+            return comments.parse(row), parse_label(
+                row.get(label_column), options["remove_values"]
+            ) if label_column else None
 
         # All is read first, so that a file which turns out to be broken stores nothing.
         rows = list(self.read(options, parse, label_column))

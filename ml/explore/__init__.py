@@ -1,0 +1,1 @@
+"""Find the kinds of comment in a community, by clustering."""

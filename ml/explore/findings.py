@@ -1,0 +1,46 @@
+"""What an exploration finds. A row is a comment's place among those that were given."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ml.scores import Floats
+
+DEFAULT = "meaning"
+METHODS = (DEFAULT, "bag-of-words", "word2vec", "fasttext")
+
+
+class CannotExplore(ValueError):
+    """The message says why."""
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A cluster."""
+
+    members: np.ndarray
+    name: str
+    category: str
+    # The model's mean score; for the published methods, bad words per word.
+    score: float
+    # Its comments in each of some periods, all of which hold as many comments.
+    trend: list[int]
+    typical: list[int]
+    borderline: list[int]
+    is_catch_all: bool
+
+
+class Point(NamedTuple):
+    row: int
+    # From 0 to 1.
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Findings:
+    # Worst first, and the catch-all last.
+    kinds: list[Kind]
+    points: list[Point]
+    scores: Floats

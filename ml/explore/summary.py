@@ -1,0 +1,143 @@
+"""Cluster a community's comments, and describe what was found."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+from sklearn.decomposition import PCA
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+from sklearn.manifold import TSNE
+
+from ml.authors.traits import words_of
+from ml.cascade import Cascade
+from ml.explore import by_meaning, published
+from ml.explore.findings import DEFAULT, CannotExplore, Findings, Kind, Point
+from ml.explore.grouping import DROPPED, Grouping, Report
+from ml.scores import CATEGORIES, Floats
+
+FEWEST = 20
+PERIODS = 12
+_POINTS = 1500
+_NAMED_FROM = 1000
+_PHRASES = 3
+_EXAMPLES = 3
+
+
+def explore(
+    cascade: Cascade,
+    texts: Sequence[str],
+    method: str = DEFAULT,
+    *,
+    clusters: int | None = None,
+    report: Report = float,
+) -> Findings:
+    """The texts should be in order of time."""
+    distinct = list(dict.fromkeys(texts))
+    if len(distinct) < FEWEST:
+        raise CannotExplore(f"It takes at least {FEWEST} different comments.")
+    random.Random(0).shuffle(distinct)
+    places = {text: place for place, text in enumerate(distinct)}
+    place = np.array([places[text] for text in texts])
+    repeats = np.bincount(place).astype(float)
+
+    def clustering(share: float) -> None:
+        report(0.85 * share)
+
+    if method == DEFAULT:
+        grouping = by_meaning.group(cascade, distinct, repeats, clusters, clustering)
+    else:
+        grouping = published.group(method, distinct, repeats, clusters, clustering)
+    report(0.85)
+    cluster, first_row = grouping.cluster[place], np.unique(place, return_index=True)[1]
+    rows = Rows(
+        texts,
+        grouping.score[place],
+        grouping.weight[place],
+        grouping.distance[place],
+        grouping.category[place],
+        len(texts),
+        np.arange(len(texts)),
+    )
+    kinds = [
+        describe(rows, np.flatnonzero(cluster == number), is_catch_all=number == grouping.catch_all)
+        for number in np.unique(cluster[cluster != DROPPED])
+    ]
+    kinds.sort(key=lambda kind: (kind.is_catch_all, -kind.score))
+    return Findings(kinds, _map(grouping, first_row), rows.score)
+
+
+@dataclass
+class Rows:
+    """What is known of each comment. `position` is its place among `total`, in order of time."""
+
+    texts: Sequence[str]
+    score: Floats
+    weight: Floats
+    distance: Floats
+    category: np.ndarray
+    total: int
+    position: np.ndarray
+    usual: dict[str, float] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.usual = _phrases(self.texts, 20 * _NAMED_FROM)
+
+
+def describe(rows: Rows, members: np.ndarray, *, is_catch_all: bool = False) -> Kind:
+    central_first = members[np.argsort(rows.distance[members], kind="stable")]
+    distinct = list({rows.texts[row]: int(row) for row in central_first}.values())
+    category = Counter(rows.category[members].tolist()).most_common(1)[0][0]
+    periods = np.bincount(rows.position[members] * PERIODS // rows.total, minlength=PERIODS)
+    return Kind(
+        members=members,
+        name="" if is_catch_all else _name([rows.texts[row] for row in members], rows.usual),
+        category=CATEGORIES[category] if category >= 0 else "",
+        score=float(np.average(rows.score[members], weights=rows.weight[members])),
+        trend=periods.tolist(),
+        typical=distinct[:_EXAMPLES],
+        borderline=distinct[_EXAMPLES:][-_EXAMPLES:],
+        is_catch_all=is_catch_all,
+    )
+
+
+def _phrases(texts: Sequence[str], most: int) -> dict[str, float]:
+    """Return the share of the texts that hold each word and pair of words."""
+    sample = random.Random(0).sample(texts, min(most, len(texts)))
+    found: Counter[str] = Counter()
+    for words in map(words_of, sample):
+        pairs = (pair for pair in pairwise(words) if not ENGLISH_STOP_WORDS.issuperset(pair))
+        found.update({*words, *map(" ".join, pairs)} - ENGLISH_STOP_WORDS)
+    return {phrase: count / len(sample) for phrase, count in found.items() if count > 1}
+
+
+def _name(texts: Sequence[str], usual: dict[str, float]) -> str:
+    """The phrases that are common here and rare elsewhere, with no word twice."""
+    own = _phrases(texts, _NAMED_FROM)
+    telling = sorted(
+        own, key=lambda p: (-own[p] * np.log(1 + own[p] / (usual.get(p, 0) + 1e-3)), -len(p), p)
+    )
+    chosen: list[str] = []
+    for phrase in telling[:50]:
+        if not set(phrase.split()) & set(" ".join(chosen).split()):
+            chosen.append(phrase[:30])
+    return ", ".join(chosen[:_PHRASES])
+
+
+def _map(grouping: Grouping, first_row: np.ndarray) -> list[Point]:
+    """A t-SNE map of a sample, in which the catch-all is thinned so that the rest shows."""
+    is_loose = grouping.cluster[grouping.fitted] == grouping.catch_all
+    chosen = np.r_[
+        np.flatnonzero(~is_loose)[: 2 * _POINTS // 3], np.flatnonzero(is_loose)[: _POINTS // 3]
+    ]
+    vectors = grouping.vectors[chosen] + np.random.default_rng(0).normal(0, 1e-4, (len(chosen), 1))
+    vectors = PCA(min(30, *vectors.shape), random_state=0).fit_transform(vectors)
+    perplexity = min(30, (len(chosen) - 1) / 3)
+    places = TSNE(perplexity=perplexity, init="random", max_iter=500, random_state=0).fit_transform(
+        vectors
+    )
+    places = (places - places.min(0)) / np.ptp(places, axis=0).clip(1e-6)
+    rows = first_row[grouping.fitted[chosen]].tolist()
+    return [Point(row, x, y) for row, (x, y) in zip(rows, places.tolist(), strict=True)]
