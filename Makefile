@@ -7,7 +7,7 @@ run: .venv/installed
 	@exec $(BIN)/flagdesk serve --demo $(if $(PORT),--port $(PORT))
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

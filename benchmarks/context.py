@@ -105,6 +105,8 @@ def authors(name, rows):
     )
     cut = at[int(0.7 * len(at))]
     both, offends = risk.later_removals(history, cut)
+    if len(both) < 100:
+        return name, f"{offends.sum()} of {len(both)}", "too few", "", ""
     past = risk.features_at(history, cut)
     baseline = roc_auc_score(offends, past["removal rate"][both])
     forests = (risk.new_forest(seed).fit(risk.table(past)[both], offends) for seed in SEEDS)

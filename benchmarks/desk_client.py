@@ -32,6 +32,7 @@ class Moderator:
     def __init__(self, site, name):
         link, token = site.run("add_member", SLUG, name, "--role", "admin")
         self.api, self.url, self.session = site.api(token), site.url, requests.Session()
+        self.platform = site.api(site.key)
         self.session.get(link)
         self.page = self._post(link.removeprefix(site.url), {})
 

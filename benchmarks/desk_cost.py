@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager, suppress
-from itertools import chain, islice
+from itertools import chain, count, islice
 
 import psutil
 import requests
@@ -122,9 +122,26 @@ def compare(site, peer):
             for kind, word in [("rare", RARE_WORD), ("common", COMMON_WORD)]
         },
     }
+    platform, ids = site.api(site.key), count()
+    texts = (sent["text"] for sent, _ in comments(10**6, seed=1))
+
+    def batch(size):
+        return [{"id": f"new{next(ids)}", "text": text} for text in islice(texts, size)]
+
     for name, (our_job, peers_job) in jobs.items():
         ours = cpu_ms(site.processes("gunicorn"), our_job, times=400)
         peers = cpu_ms([peer.process, *peer.process.children(True)], peers_job, times=40)
+        yield name, f"{ours:.1f}", f"{peers:.0f}", f"{peers / ours:.1f}x"
+    # Last, as they leave a backlog to score.
+    for name, size, times in [("Send one comment", 1, 100), ("Send 1,000 comments", 1000, 10)]:
+        ours = cpu_ms(
+            site.processes("gunicorn"), lambda n=size: platform("comments", batch(n)), times
+        )
+        peers = cpu_ms(
+            [peer.process, *peer.process.children(True)],
+            lambda n=size: peer.call("POST", "projects/1/import", json=batch(n)),
+            times,
+        )
         yield name, f"{ours:.1f}", f"{peers:.0f}", f"{peers / ours:.1f}x"
 
 

@@ -5,13 +5,14 @@ import statistics
 import subprocess
 import sys
 import time
+import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import sync_playwright
 
 from benchmarks.common import print_table, write_csv
 from benchmarks.desk_client import Moderator, seeded_site
-from benchmarks.seed import COMMON_WORD, MIDDLING_WORD, RARE_WORD, SLUG, comments
+from benchmarks.seed import COMMON_WORD, MIDDLING_WORD, NEEDLES, RARE_WORD, SLUG, comments
 from tests.running import FLAGDESK, wait_until
 
 PAGES = {
@@ -34,6 +35,12 @@ PAGES = {
     "History": "history/",
     "History, of the policy": "history/?decided_by=policy",
     "Overview": "overview/",
+    "Authors": "authors/",
+    "One author": "authors/7/",
+    "Labelling": "labelling/",
+    "Model": "model/",
+    "Thresholds": "model/thresholds/",
+    "Transparency report": "transparency/",
 }
 # Resolves in the frame after the next case is in the page.
 TIME_A_KEY = """() => new Promise((resolve) => {
@@ -49,10 +56,18 @@ def flatness(small, large):
     moderators = [Moderator(site, "reader") for site in (small, large)]
     jobs = {"Review cycle": Moderator.review_on_the_page}
     jobs |= {name: lambda who, path=path: who.get(path) for name, path in PAGES.items()}
+    jobs |= {
+        "API: review cycle": Moderator.review_by_api,
+        "API: read a comment": lambda who: who.platform(f"comments/{NEEDLES[0]['id']}"),
+        "API: event feed": lambda who: who.platform("events?after=5000"),
+        "API: send and score": lambda who: who.platform(
+            "comments?wait=true", {"id": uuid.uuid4().hex, "text": "Hello"}
+        ),
+    }
     for name, job in jobs.items():
         times = [[], []]
         # In turns, so that a busy moment slows both.
-        for _ in range(40):
+        for _ in range(5 if name == "Transparency report" else 30):
             for moderator, taken in zip(moderators, times, strict=True):
                 start = time.perf_counter()
                 job(moderator)

@@ -36,10 +36,10 @@ class Replay:
         while self.judged < until:
             if case := claim_next(self.member):
                 comment = Comment.objects.get(cases=case)
-                verdict = Verdict.REMOVE if self._judge(comment) else Verdict.KEEP
+                verdict = Verdict.REMOVE if self.judge(comment) else Verdict.KEEP
                 decide(self.member, {comment.pk: comment.version}, verdict)
             elif item := take_item(self.member, None):
-                answer(self.member, item, self._judge(item.revision.comment))
+                answer(self.member, item, self.judge(item.revision.comment))
             elif receive(self.community, islice(self.stream, 200)):
                 while score_a_round():
                     pass
@@ -48,7 +48,7 @@ class Replay:
                 return
 
     def label_at_random(self, until):
-        self._load_history()
+        self.load_history()
         self._label(jobs.label_a_sample(self.community, until - self.judged, self.rng, name="job"))
 
     def teach_the_model(self, until):
@@ -69,7 +69,7 @@ class Replay:
             self.community, run.version
         ), run.state == run.State.PROMOTED
 
-    def _load_history(self):
+    def load_history(self):
         if not self.community.comments.exists():
             receive(self.community, islice(self.stream, HISTORY), Origin.HISTORY)
             # Labelling needs no scores.
@@ -77,8 +77,8 @@ class Replay:
 
     def _label(self, job):
         while item := take_item(self.member, job.pk):
-            answer(self.member, item, self._judge(item.revision.comment))
+            answer(self.member, item, self.judge(item.revision.comment))
 
-    def _judge(self, comment):
+    def judge(self, comment):
         self.judged += 1
         return self.truth[comment.external_id] != (self.rng.random() < self.flips)

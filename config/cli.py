@@ -16,6 +16,8 @@ usage: flagdesk COMMAND [options]
   evaluate        measure a model on a labelled file
   train           retrain a community's model from its labels, or train on a file
   explore         find the kinds of comment in a file
+  backup          write the whole site to one file
+  restore         load a backup into a new site
   discord         run the Discord bots
   export          print a community's labels or history
 

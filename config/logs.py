@@ -1,6 +1,8 @@
-"""Keep what strangers send out of the log."""
+"""Keep users' text, and secrets, out of the log."""
 
 import logging
+import traceback
+from typing import Any
 
 
 def without_paths(record: logging.LogRecord) -> bool:
@@ -12,4 +14,20 @@ def without_paths(record: logging.LogRecord) -> bool:
             getattr(record, "status_code", "Error"),
             match.route if match else "no route",
         )
+    # Celery puts a failed task's exception in the message itself.
+    if record.name == "celery.app.trace" and isinstance(record.args, dict) and "exc" in record.args:
+        record.args = record.args | {"exc": "an error"}
     return True
+
+
+class Formatter(logging.Formatter):
+    def formatException(self, ei: Any) -> str:
+        """Give each error's kind and place. Its message may quote a row or an address."""
+        parts, error = [], ei[1]
+        while error and len(parts) < 5:
+            kind = f"{type(error).__module__}.{type(error).__qualname__}"
+            code = getattr(error, "sqlite_errorname", None) or getattr(error, "pgcode", None)
+            reason = code or getattr(error, "strerror", None) or ""
+            parts.append(f"{''.join(traceback.format_tb(error.__traceback__))}{kind} {reason}")
+            error = error.__cause__
+        return "\n".join(reversed(parts))

@@ -20,6 +20,15 @@ SITE_URL = (env.str("FLAGDESK_URL", "") or last_address(DATA_DIR)).rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(SITE_URL).hostname]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
+PROXIES = env.int("FLAGDESK_PROXIES", 0)
+if PROXIES and SESSION_COOKIE_SECURE:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+# HSTS for subdomains, and preloading it, are for the owner of the whole domain to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+METRICS_TOKEN = env.str("FLAGDESK_METRICS_TOKEN", "")
 # "host:port" pairs that Flagdesk may call although they are on a private network.
 PRIVATE_HOSTS = env.list("FLAGDESK_PRIVATE_HOSTS", default=[])
 REQUESTS_A_MINUTE = env.int("FLAGDESK_REQUESTS_A_MINUTE", 30_000)
@@ -38,6 +47,8 @@ INSTALLED_APPS = [
     "django.forms",
     "axes",
     "django_htmx",
+    "django_otp",
+    "django_otp.plugins.otp_totp",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "rest_framework",
@@ -113,6 +124,8 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = 3600
+OTP_TOTP_ISSUER = "Flagdesk"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
@@ -138,7 +151,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "moderation.api.errors.answer_error",
-    "NUM_PROXIES": env.int("FLAGDESK_PROXIES", 0),
+    "NUM_PROXIES": PROXIES,
     # An error may quote half a surrogate pair, which UTF-8 cannot carry.
     "UNICODE_JSON": False,
 }
@@ -175,7 +188,12 @@ DEFAULT_FROM_EMAIL = env.str("FLAGDESK_FROM_EMAIL", "flagdesk@localhost")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "config.logs.Formatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {
         "stderr": {
             "class": "logging.StreamHandler",

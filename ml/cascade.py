@@ -20,6 +20,7 @@ from ml.scores import CATEGORIES, Context, Floats, Result
 # N-grams know little about a short text, and BERT reads one in no time.
 SHORTEST_CLEARED = 60
 _CHUNK = 32
+_HATE = CATEGORIES.index("identity_hate")
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Cascade:
     full: Head
     # A passage whose quick score is below this is cleared without BERT.
     exit: float
+    # How far hate is ranked ahead of other abuse. It never changes what is flagged at 0.5.
+    hate_lead: float = 0
     languages: tuple[str, ...] = ("en",)
     # A recipe's own stage. It gives the score, and the stages before it the categories.
     last: LastStage | None = None
@@ -92,7 +95,9 @@ class Cascade:
             rows = np.flatnonzero(wanted)
             read = self.bert.read([parts[row] for row in rows])
             stages = np.hstack([tier_logits[rows], read])
-            scores[rows] = expit(self.full.logits(features[rows], stages))
+            logits, hate = self.full.logits(features[rows], stages), read[:, _HATE]
+            lead = self.hate_lead * logits.clip(0, 1) * np.logaddexp(0, hate + 2)
+            scores[rows] = expit(logits + lead)
             categories[rows] = expit(read[:, : len(CATEGORIES)])
 
         table = np.column_stack([scores, quick, categories])

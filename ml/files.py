@@ -67,6 +67,7 @@ def pack(cascade: Cascade, **about: object) -> tuple[Manifest, dict[str, bytes]]
             {
                 "name": "bert",
                 "calibration": "full.safetensors",
+                "hate_lead": cascade.hate_lead,
                 "encoder": asdict(cascade.bert.encoder),
             },
             *own_stages,
@@ -100,6 +101,7 @@ def unpack(manifest: Manifest, read: Callable[[str], bytes]) -> Cascade:
         quick=_unpack_head(checked(tiered["calibration"])),
         full=_unpack_head(checked(bert["calibration"])),
         exit=tiered["exit"],
+        hate_lead=bert["hate_lead"],
         languages=tuple(manifest["languages"]),
         last=last_stage(**own[0]) if own else None,
     )

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from urllib.parse import urlsplit
 
 import psutil
@@ -36,6 +36,13 @@ class Site:
         line = [*FLAGDESK, *map(str, arguments)]
         return subprocess.check_output(line, env=self.environment, text=True).splitlines()
 
+    def connect_webhook(self, slug, url):
+        code = (
+            "from moderation.actions.connections import connect\n"
+            f"connect(Community.objects.get(slug={slug!r}), 'webhook', {url!r})"
+        )
+        self.run("shell", "--command", code)
+
     @contextmanager
     def serving(self, *arguments, healthy=True):
         line = [*FLAGDESK, "serve", "--port", str(self.port), *arguments]
@@ -55,8 +62,11 @@ class Site:
             return None
 
     def processes(self, word=""):
-        children = self.server.children(recursive=True)
-        return [child for child in children if word in " ".join(child.cmdline())]
+        found = []
+        for child in self.server.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                found += [child] if word in " ".join(child.cmdline()) else []
+        return found
 
     def api(self, secret):
         """Return a function that calls the API with this key or token."""

@@ -67,7 +67,9 @@ def adapt(
     removed = expit(quickly[clearable & (targets == 1) & is_main])
     lowest = float(np.quantile(removed, 0.005, method="lower")) if len(removed) else 1
     worst = np.maximum.reduceat(expit(unseen), np.searchsorted(owners, np.arange(len(cut))))
-    return replace(base, quick=quick, full=full, exit=min(base.exit, lowest)), worst[: len(texts)]
+    return replace(base, quick=quick, full=full, exit=min(base.exit, lowest), hate_lead=0), worst[
+        : len(texts)
+    ]
 
 
 def _telling_passages(base: Cascade, text: str) -> list[str]:

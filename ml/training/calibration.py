@@ -21,6 +21,7 @@ _CLEARED = 0.5
 # Set and not fitted: a fit trusts BERT's `toxic` alone, which carries less well to other sites.
 _FROM_TIERS = {"toxic": 0.6}
 _FROM_BERT = {"toxic": 1.0, "insult": 0.3, "identity_hate": 0.3}
+_HATE_LEAD = 1.5
 # Polite hate is what n-grams miss most, so talk of groups is slower to be cleared.
 _FROM_TIERS_ALONE = {"toxic": 1.0, "identity_hate": 0.3}
 
@@ -39,7 +40,7 @@ def calibrated(
     full = _scaled(both, from_tiers + _blend(_FROM_BERT, CATEGORIES), toxic)
     harmless = expit(quick.logits(features, tier_logits))[~toxic]
     exit = 0 if bert_alone else round(float(np.quantile(harmless, _CLEARED)), 5)
-    return Cascade(tiers, bert, quick, full, exit)
+    return Cascade(tiers, bert, quick, full, exit, 0 if bert_alone else _HATE_LEAD)
 
 
 def _blend(shares: dict[str, float], columns: Sequence[str]) -> list[float]:

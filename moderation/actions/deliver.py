@@ -17,8 +17,8 @@ from moderation.queries.feed import outbox
 
 Mode, State = Connection.Mode, Delivery.State
 
-_LEASE = timedelta(seconds=90)
-# A round ends after this long, well inside its lease.
+_LEASE = timedelta(seconds=45)
+# No delivery begins this far into a round, so that the round ends inside its lease.
 _ROUND = timedelta(seconds=10)
 # Seconds after each failure in a row. The last is repeated for as long as it takes.
 _WAITS = (5, 15, 60, 300, 1800, 3600)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
+from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from moderation.actions.claims import release
 from moderation.actions.locks import writing
@@ -56,7 +57,9 @@ def remove_member(member: Member) -> None:
             # Whoever is next given this name must not inherit a way in, or share the account.
             member.user.tokens.all().delete()
             member.user.sign_in_links.all().delete()
+            TOTPDevice.objects.filter(user=member.user).delete()
             member.user.set_unusable_password()
+            member.user.email = ""
             member.user.save()
 
 

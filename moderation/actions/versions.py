@@ -14,7 +14,7 @@ from moderation.queries.models import stored_name, version_name
 from moderation.queries.queue import open_cases
 
 
-def save_version(community: Community, manifest: Manifest, files: dict[str, bytes]) -> ModelVersion:
+def store_files(manifest: Manifest, files: dict[str, bytes]) -> None:
     for name, content in files.items():
         # Stored by hash, so that versions share the stages that they have in common.
         path = stored_name(manifest, name)
@@ -22,6 +22,10 @@ def save_version(community: Community, manifest: Manifest, files: dict[str, byte
             default_storage.delete(path)  # Left by a run that was killed while it wrote.
         if not default_storage.exists(path):
             default_storage.save(path, ContentFile(content))
+
+
+def save_version(community: Community, manifest: Manifest, files: dict[str, bytes]) -> ModelVersion:
+    store_files(manifest, files)
     with writing(community.pk):
         last = community.versions.aggregate(last=Max("number"))["last"] or 0
         return community.versions.create(number=last + 1, manifest=manifest)

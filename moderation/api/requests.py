@@ -8,7 +8,8 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field
+from drf_spectacular.extensions import OpenApiSerializerFieldExtension
+from drf_spectacular.utils import PolymorphicProxySerializer
 from rest_framework import serializers
 
 from moderation.actions.facts import Details
@@ -105,26 +106,33 @@ class AuthorSerializer(serializers.Serializer):
         return given and {storable(name): value for name, value in given.items()}
 
 
-@extend_schema_field(
-    PolymorphicProxySerializer(
-        "AuthorOrId", [AuthorSerializer, str], resource_type_field_name=None, many=False
-    )
-)
-class AuthorOrId(serializers.Field):
-    _id = Text(ID_LENGTH, allow_blank=True)
+class IdOr(serializers.Field):
+    """A platform's id, or the whole object."""
+
+    def __init__(self, whole: type[serializers.Serializer], **options: Any) -> None:
+        super().__init__(**options)
+        self.whole = whole
 
     def to_internal_value(self, data: Any) -> Any:
-        return (self._object if isinstance(data, dict) else self._id).run_validation(data)
+        return self._parsers[isinstance(data, dict)].run_validation(data)
 
     @cached_property
-    def _object(self) -> AuthorSerializer:
-        return AuthorSerializer()
+    def _parsers(self) -> tuple[serializers.Field, serializers.Field]:
+        return Text(ID_LENGTH, allow_blank=not self.required), self.whole()
+
+
+class IdOrSchema(OpenApiSerializerFieldExtension):
+    target_class = IdOr
+
+    def map_serializer_field(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
+        whole = auto_schema.resolve_serializer(self.target.whole, direction).ref
+        return {"oneOf": [{"type": "string"}, whole]}
 
 
 class IncomingCommentSerializer(serializers.Serializer):
     id = Text(ID_LENGTH)
     text = Text(TEXT_LENGTH)
-    author = AuthorOrId(**_OPTIONAL)
+    author = IdOr(AuthorSerializer, **_OPTIONAL)
     thread = Text(ID_LENGTH, allow_blank=True, **_OPTIONAL)
     parent = Text(ID_LENGTH, allow_blank=True, **_OPTIONAL)  # type: ignore[assignment]
     url = Text(_URL_BYTES, allow_blank=True, **_OPTIONAL)
@@ -164,17 +172,8 @@ ONE_OR_MANY_COMMENTS = PolymorphicProxySerializer(
 )
 
 
-@extend_schema_field(
-    {"oneOf": [{"type": "string"}, {"$ref": "#/components/schemas/IncomingCommentRequest"}]}
-)
-class CommentOrId(serializers.Field):
-    def to_internal_value(self, data: Any) -> Any:
-        parser = IncomingCommentSerializer() if isinstance(data, dict) else Text(ID_LENGTH)
-        return parser.run_validation(data)
-
-
 class NewReportSerializer(serializers.Serializer):
-    comment = CommentOrId(help_text="The comment's id, or the whole comment.")
+    comment = IdOr(IncomingCommentSerializer)
     reporter = Text(ID_LENGTH)
     reason = Text(50)
     note = Text(NOTE_LENGTH, allow_blank=True, **_OPTIONAL)

@@ -28,7 +28,7 @@ from moderation.models import Connection, Event, Origin, Sanction, Status
 from moderation.text import storable
 
 _MESSAGE = re.compile(r"discord/(\d+)/(\d+)")
-_SECONDS_TO_ACT = 45
+_SECONDS_TO_ACT = 30
 _LONGEST_TIMEOUT = timedelta(days=28, minutes=-1)
 _NEEDS = {"warn": "user's direct message", "mute": "Moderate Members", "ban": "Ban Members"}
 

@@ -5,6 +5,7 @@ import secrets
 from django.contrib.auth.models import AbstractUser
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils import timezone
 
 from ml.scores import THRESHOLD
 
@@ -22,7 +23,7 @@ class User(AbstractUser):
 class Community(models.Model):
     slug = models.SlugField("short name", unique=True, help_text="Used in links and commands.")
     name = models.CharField(max_length=100)
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now)
 
     review_threshold = models.FloatField(
         "review from",

@@ -5,6 +5,7 @@ import secrets
 from typing import Any, ClassVar
 
 from django.db import models
+from django.utils import timezone
 
 from moderation.models.community import Community, User
 
@@ -19,7 +20,7 @@ class Credential(models.Model):
 
     digest = models.CharField(max_length=64, unique=True)
     ending = models.CharField(max_length=4)
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         abstract = True

@@ -1,5 +1,7 @@
 """Signing in, and a person's own password and tokens."""
 
+from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
@@ -14,7 +16,7 @@ from moderation.models import PersonalToken
 from moderation.pages.access import signed_in
 from moderation.pages.forms import TokenForm
 
-_CAME_BY_LINK = "came_by_link"
+CAME_BY_LINK = "came_by_link"
 
 
 @never_cache
@@ -26,7 +28,7 @@ def sign_in_link(request: HttpRequest, secret: str) -> HttpResponse:
         messages.error(request, "That link has been used or has expired. Ask for a new one.")
         return redirect("home" if request.user.is_authenticated else "sign-in")
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-    request.session[_CAME_BY_LINK] = True
+    request.session[CAME_BY_LINK] = True
     return redirect("home")
 
 
@@ -35,14 +37,23 @@ def sign_in_link(request: HttpRequest, secret: str) -> HttpResponse:
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     # A link is also the way back in for someone who forgot their password.
-    knows_it = user.has_usable_password() and not request.session.get(_CAME_BY_LINK)
+    knows_it = user.has_usable_password() and not request.session.get(CAME_BY_LINK)
     password_form = (PasswordChangeForm if knows_it else SetPasswordForm)(
         user, request.POST if "new_password1" in request.POST else None
     )
+    if settings.CAN_SEND_EMAIL:
+        # Here, so that changing it takes the old password too.
+        password_form.fields["email"] = forms.EmailField(
+            label="E-mail address, for resetting it (optional)",
+            required=False,
+            initial=user.email,
+            max_length=254,
+        )
     token_form = TokenForm(request.POST if "name" in request.POST else None)
     if password_form.is_valid():
+        user.email = password_form.cleaned_data.get("email", user.email)
         update_session_auth_hash(request, password_form.save())
-        request.session.pop(_CAME_BY_LINK, None)
+        request.session.pop(CAME_BY_LINK, None)
         messages.success(request, "Your password is set.")
         return redirect("account")
     secret = token_form.is_valid() and PersonalToken.issue(user=user, **token_form.cleaned_data)

@@ -1,4 +1,4 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from moderation.pages import (
@@ -8,10 +8,13 @@ from moderation.pages import (
     health,
     lists,
     members,
+    metrics,
     outcomes,
+    password_reset,
     privacy,
     report,
     settings,
+    two_factor,
 )
 
 settings_pages = [
@@ -50,9 +53,13 @@ settings_pages = [
 urlpatterns = [
     path("", communities.home, name="home"),
     path("healthz", health.healthz),
-    path("sign-in/", LoginView.as_view(template_name="account/sign_in.html"), name="sign-in"),
+    path("sign-in/", two_factor.SignIn.as_view(), name="sign-in"),
     path("sign-in/<slug:secret>/", account.sign_in_link, name="sign-in-link"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("metrics", metrics.metrics),
+    path("reset/", password_reset.AskForReset.as_view(), name="ask-for-reset"),
+    path("reset/<uidb64>/<token>/", password_reset.Reset.as_view(), name="reset"),
+    path("account/two-factor/", two_factor.two_factor, name="two-factor"),
     path("account/", account.account, name="account"),
     path("account/tokens/<int:id>/revoke/", account.revoke_token, name="revoke-token"),
     path("communities/", communities.communities, name="communities"),

@@ -11,12 +11,13 @@ from django.utils.safestring import SafeString
 
 from moderation.models import Notice
 from moderation.queries.deliveries import troubled
-from moderation.queries.health import health
+from moderation.queries.health import health, oldest_unscored
 from moderation.queries.outcomes import waiting_sanction_appeals
 
 register = template.Library()
 
 _NOTICE_LIFE = timedelta(days=3)
+_BEHIND = timedelta(minutes=5)
 
 
 @register.simple_tag(takes_context=True)
@@ -33,16 +34,15 @@ def tab(context: Any, name: str, title: str, also: str = "") -> SafeString:
 
 @register.inclusion_tag("parts/notices.html", takes_context=True)
 def notices(context: Any) -> dict[str, Any]:
-    member = context["member"]
-    shown = member.community.notices.filter(
-        dismissed=False, updated_at__gt=timezone.now() - _NOTICE_LIFE
-    )
+    member, now = context["member"], timezone.now()
+    shown = member.community.notices.filter(dismissed=False, updated_at__gt=now - _NOTICE_LIFE)
     if not member.is_admin:
         shown = shown.exclude(kind=Notice.Kind.REMOVAL_CAP)
     return {
         "community": member.community,
         "csrf_token": context["csrf_token"],
         "health": health(),
+        "is_behind": member.is_admin and (oldest_unscored(member.community) or now) < now - _BEHIND,
         "troubled": troubled(member.community) if member.is_admin else [],
         "appealed": waiting_sanction_appeals(member.community).exists(),
         "notices": shown.select_related("author", "comment__decision").order_by("-updated_at")[:3],

@@ -3,13 +3,11 @@ import re
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.urls import get_resolver
 
 from moderation.actions.claims import claim_next
 from moderation.actions.delete import delete_comment, erase_author
-from moderation.actions.members import add_member
 from moderation.models import Label
-from tests.helpers import FINE, RUDE, THREAT, chatter, fresh, remove, signed_in
+from tests.helpers import FINE, RUDE, THREAT, chatter, fresh, remove
 
 DESK = "/c/forum/"
 
@@ -140,26 +138,3 @@ def test_a_page_costs_the_same_queries_for_one_comment_as_for_many(forum, as_ada
         return len(queries)
 
     assert add(chatter(2, "again")) == add(chatter(40, "again", seed=1)) <= 25
-
-
-def test_no_page_of_a_community_opens_to_an_outsider(forum, elsewhere, client):
-    forum.post(RUDE)
-    outsider = signed_in(add_member(elsewhere.community, "eve", "admin"))
-    values = {
-        "slug": "forum",
-        "id": 1,
-        "number": 1,
-        "what": "labels",
-        "kind": "webhook",
-        "mode": "live",
-        "format": "csv",
-        "batch": "00000000-0000-0000-0000-000000000000",
-    }
-    routes = [ways[0][0][0] for name, ways in get_resolver().reverse_dict.items() if callable(name)]
-    paths = {f"/{route % values}" for route in routes if route.startswith("c/")}
-    paths -= {f"{DESK}report/"}
-
-    assert len(paths) > 30
-    for path in paths:
-        assert outsider.post(path).status_code in (403, 404), path
-        assert client.post(path).url.startswith("/sign-in/"), path

@@ -1,0 +1,160 @@
+"""A running site under load: python -m benchmarks.load DATA_FOLDER [POSTGRES_URL REDIS_URL]"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import requests
+
+from benchmarks.common import print_table, time_and_memory, write_csv
+from benchmarks.scorer_speed import workloads
+from tests.endpoint import Endpoint
+from tests.running import FLAGDESK, Site, scratch_database, wait_until
+
+RUDE = "You are a stupid idiot."
+
+
+def timed(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def send(platform, texts, prefix):
+    comments = [{"id": f"{prefix}{n}", "text": text} for n, text in enumerate(texts)]
+    for start in range(0, len(comments), 1000):
+        platform("comments", comments[start : start + 1000])
+
+
+def all_scored(site):
+    headers = {"Authorization": "Bearer bench"}
+    lines = requests.get(f"{site.url}/metrics", headers=headers).text.splitlines()
+    return all(line.endswith(" 0.0") for line in lines if line.startswith("flagdesk_scoring_jobs"))
+
+
+def api_to_scored(site, platform, texts, prefix):
+    return len(texts) / timed(
+        lambda: (send(platform, texts, prefix), wait_until(lambda: all_scored(site)))
+    )
+
+
+def idle(site):
+    processes = [site.server, *site.processes()]
+
+    def cpu():
+        return sum(sum(process.cpu_times()[:2]) for process in processes)
+
+    before = cpu()
+    time.sleep(20)
+    memory = sum(process.memory_full_info().pss for process in processes) / 2**20
+    return "Idle", f"{memory:,.0f} MB, {(cpu() - before) / 20:.1%} of a core"
+
+
+def analyze_ms(site, key, texts, percentile):
+    def call(text):
+        body = {
+            "comment": {"text": text},
+            "requestedAttributes": {"TOXICITY": {}},
+            "languages": ["en"],
+        }
+        requests.post(
+            f"{site.url}/v1alpha1/comments:analyze?key={key}", json=body
+        ).raise_for_status()
+
+    times = [1000 * timed(lambda text=text: call(text)) for text in texts[:500]]
+    return f"{statistics.quantiles(times, n=100)[percentile - 1]:.0f} ms"
+
+
+def webhooks(site, endpoint):
+    """The backlog builds up while the delivery worker is stopped."""
+    platform = site.api(site.run("add_community", "hooks")[-1])
+    site.connect_webhook("hooks", endpoint.url)
+    (worker,) = site.processes("delivery@")
+    worker.suspend()
+    send(platform, ["ok"] * 10_000, "w")
+    wait_until(lambda: all_scored(site))
+    worker.resume()
+    seconds = timed(lambda: wait_until(lambda: len(endpoint.calls) >= 10_000))
+    return "10,000 webhooks drain at", f"{10_000 / seconds:,.0f} a second"
+
+
+def second_worker(site, platform, texts, alone):
+    with subprocess.Popen(
+        [*FLAGDESK, "serve", "--only", "scoring"], env=site.environment
+    ) as second:
+        time.sleep(5)
+        rate = api_to_scored(site, platform, texts, "b")
+        second.terminate()
+    count = "print(Score.objects.count() - Revision.objects.count())"
+    twice = site.run("shell", "--command", count)[-1]
+    return "Two scoring workers", f"{rate / alone:.2f}x, {twice} scored twice"
+
+
+def behind_a_backlog(site, key, texts):
+    platform, other = site.api(key), site.api(site.run("add_community", "other")[-1])
+    moderator = site.api(site.run("add_member", "forum", "ana")[-1])
+    file = write_csv(
+        site.folder / "backlog.csv",
+        [{"text": f"{texts[n % len(texts)]} {n}"} for n in range(100_000)],
+    )
+    line = [*FLAGDESK, "ingest", file, "--community", "forum"]
+    with subprocess.Popen(
+        line, env=site.environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as ingest:
+        wait_until(lambda: b"Storing" in ingest.stderr.readline())
+        yield "analyze during a bulk ingest, p99", analyze_ms(site, key, texts, 99)
+
+    def report(id):
+        platform(
+            "reports", {"comment": {"id": id, "text": RUDE}, "reporter": id, "reason": "threat"}
+        )
+        wait_until(lambda: platform(f"comments/{id}")["score"])
+
+    def post_elsewhere(id):
+        other("comments", {"id": id, "text": RUDE})
+        wait_until(lambda: other(f"comments/{id}")["score"])
+
+    for name, work in [
+        ("A report is scored", report),
+        ("Another community's comment is", post_elsewhere),
+    ]:
+        worst = max(timed(lambda n=n, work=work: work(f"late{n}")) for n in range(10))
+        yield f"{name} behind 100,000, worst of ten", f"{worst:.1f} s"
+    assert moderator("queue/next", {"community": "forum"})["urgent"]
+    assert not all_scored(site)
+
+
+def measure(site, endpoint, texts):
+    key = site.run("add_community", "forum")[-1]
+    file = write_csv(site.folder / "texts.csv", [{"text": text} for text in texts])
+    start, whole = (
+        time_and_memory([*FLAGDESK, "score", file, *more], site.environment)[0]
+        for more in (["--where", f"text={texts[0]}"], [])
+    )
+    with site.serving():
+        yield "analyze, p95", analyze_ms(site, key, texts, 95)
+        rate, alone = api_to_scored(site, site.api(key), texts, "a"), len(texts) / (whole - start)
+        yield "From API to scored", f"{rate:,.0f} a second, {rate / alone:.0%} of `score`"
+        if site.environment["DATABASE_URL"]:
+            yield second_worker(site, site.api(key), texts, rate)
+        else:
+            yield idle(site)
+        yield webhooks(site, endpoint)
+        yield from behind_a_backlog(site, key, texts)
+
+
+if __name__ == "__main__":
+    postgres_url, redis_url = sys.argv[2:] or ["", ""]
+    texts = 2 * workloads(Path(sys.argv[1]))["Wikipedia comments"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        scratch_database(postgres_url) as url,
+        Endpoint() as endpoint,
+    ):
+        settings = {"FLAGDESK_PRIVATE_HOSTS": endpoint.host, "FLAGDESK_METRICS_TOKEN": "bench"}
+        print_table(
+            ["", ""], measure(Site(Path(folder), url, redis_url, **settings), endpoint, texts)
+        )
