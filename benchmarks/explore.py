@@ -1,4 +1,4 @@
-"""Four ways to cluster, and what labelling them teaches: python -m benchmarks.explore DATA_FOLDER"""
+"""Ways to cluster, and what labelling them teaches: python -m benchmarks.explore DATA_FOLDER"""
 
 import random
 import sys

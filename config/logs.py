@@ -23,7 +23,8 @@ def without_paths(record: logging.LogRecord) -> bool:
 class Formatter(logging.Formatter):
     def formatException(self, ei: Any) -> str:
         """Give each error's kind and place. Its message may quote a row or an address."""
-        parts, error = [], ei[1]
+        parts: list[str] = []
+        error = ei[1]
         while error and len(parts) < 5:
             kind = f"{type(error).__module__}.{type(error).__qualname__}"
             code = getattr(error, "sqlite_errorname", None) or getattr(error, "pgcode", None)

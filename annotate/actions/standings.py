@@ -64,12 +64,14 @@ def _history(community: Community) -> tuple[np.ndarray, History]:
         for id, author, at, score, length in comments.values_list(*fields).iterator(10_000)
     )
     table = np.fromiter(rows, (float, 5))
-    author, *columns = table[table[:, 1].argsort(kind="stable")].T
+    author, at, score, length, removed = table[table[:, 1].argsort(kind="stable")].T
     edges = community.ties.exclude(source=F("target")).values_list("source", "target", "created_at")
     ties = np.fromiter(((a, b, at.timestamp()) for a, b, at in edges.iterator(10_000)), (float, 3))
     ids = np.union1d(author, ties[:, :2])
     ties[:, :2] = np.searchsorted(ids, ties[:, :2])
-    return ids.astype(int), History(len(ids), np.searchsorted(ids, author), *columns, ties)
+    return ids.astype(int), History(
+        len(ids), np.asarray(np.searchsorted(ids, author)), at, score, length, removed, ties
+    )
 
 
 def _removals(community: Community) -> dict[int, float]:

@@ -77,6 +77,7 @@ def _ties(community: Community, rows: list[Any]) -> Iterator[Tie]:
 
     for row in rows:
         facts = named[row.pk]
+        found: list[tuple[str, Any, int | None]]
         found = [(kind, authors.get(facts.get(kind, "")), None) for kind in kinds]
         found += [(Tie.Kind.MENTION, target, None) for target in facts.get("mentions", [])]
         found = [tie for tie in found if tie[1] not in (None, row.author)]

@@ -17,6 +17,7 @@ from annotate.queries.items import open_to
 from annotate.queries.surroundings import with_text
 from annotate.wording import summary
 from moderation.actions import claims
+from moderation.actions.locks import writing
 from moderation.actions.undo import undo as undo_batch
 from moderation.errors import Conflict, Refused
 from moderation.models import Comment, Member
@@ -39,11 +40,14 @@ def comment(request: HttpRequest, member: Member, id: int) -> HttpResponse:
 def decide(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     get_object_or_404(member.community.comments.only("pk", "community"), pk=id)
     try:
-        decisions, left = decide_from(request, member)
+        # One turn at the lock for both, as bulk work may have a turn between any two.
+        with writing(member.community_id):
+            decisions, left = decide_from(request, member)
+            case_id = _claim_next(request, member)
     except (Conflict, Refused) as problem:
         return _one_comment(request, member, id, problem=problem)
     said = summary(decisions) + (f" {left:,} had changed and were left." if left else "")
-    return _next_case(request, member, said=said, batch=decisions[0].batch)
+    return _claimed_case(request, member, case_id, said=said, batch=decisions[0].batch)
 
 
 @member_page
@@ -101,8 +105,18 @@ def _within(request: HttpRequest, member: Member) -> Q:
 
 
 def _next_case(request: HttpRequest, member: Member, **context: Any) -> HttpResponse:
+    return _claimed_case(request, member, _claim_next(request, member), **context)
+
+
+def _claim_next(request: HttpRequest, member: Member) -> int | None:
+    return claims.claim_next(member, _within(request, member), with_wave=True)
+
+
+def _claimed_case(
+    request: HttpRequest, member: Member, case_id: int | None, **context: Any
+) -> HttpResponse:
     within = _within(request, member)
-    if case_id := claims.claim_next(member, within, with_wave=True):
+    if case_id:
         context["card"] = Card(_shown().get(cases=case_id), member)
     else:
         context["out_of_reach"] = out_of_reach(member, within)

@@ -21,12 +21,12 @@ _SHOWN = 5
 class Habits:
     # For each trait, its mean over the texts.
     means: dict[str, float]
+    topics: Top
     hashtags: Top
     mentions: Top
     links: Top
     domains: Top
     languages: Top
-    topics: Top
 
 
 def habits(texts: Sequence[str]) -> Habits:
@@ -38,8 +38,8 @@ def habits(texts: Sequence[str]) -> Habits:
     )
     domains = Counter(filter(None, map(_domain, links.elements())))
     languages = Counter(filter(None, (detect(text[:READ]) for text in texts)))
-    counted = (hashtags, mentions, links, domains, languages)
-    return Habits(means, *(found.most_common(_SHOWN) for found in counted), _topics(texts))
+    tops = (found.most_common(_SHOWN) for found in (hashtags, mentions, links, domains, languages))
+    return Habits(means, _topics(texts), *tops)
 
 
 def _topics(texts: Sequence[str]) -> Top:

@@ -46,7 +46,7 @@ def features_at(history: History, now: float) -> dict[str, Floats]:
     author, score = history.author[rows], history.score[rows]
 
     def total(values: np.ndarray) -> Floats:
-        return np.bincount(author, values, history.authors)
+        return np.bincount(author, values, history.authors).astype(float)
 
     def mean(values: np.ndarray, among: np.ndarray) -> Floats:
         return total(np.where(among, values, 0)) / np.where(total(among), total(among), np.nan)

@@ -32,7 +32,8 @@ class Tiered(Classifier):
         )
 
     def _down_the_chain(self, features: Floats) -> list[float]:
-        found, left = {}, 1.0
+        found: dict[str, float] = {}
+        left = 1.0
         for tier, graph in zip(self.settings["tiers"], self._graphs, strict=True):
             answer = np.array(tier["usual"])
             if left >= _DROPPED:

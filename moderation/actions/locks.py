@@ -20,6 +20,9 @@ def writing(community_id: int, *, bulk: bool = False) -> Iterator[None]:
         with transaction.atomic():
             if connection.vendor == "postgresql":
                 with connection.cursor() as cursor:
+                    if bulk:
+                        # So that at most one bulk writer is ever ahead of a person.
+                        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [-1 - community_id])
                     cursor.execute("SELECT pg_advisory_xact_lock(%s)", [community_id])
             yield
 

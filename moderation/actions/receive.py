@@ -128,7 +128,7 @@ def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Co
             sent,
             1,
             origin,
-            sent.details and facts_of(sent.details, authors, comment.created_at),
+            facts_of(sent.details, authors, comment.created_at) if sent.details else None,
         )
         for comment, sent in zip(comments, incoming, strict=True)
     )

@@ -73,7 +73,7 @@ def file_report(
             reason=reason,
             note=note,
             email=email,
-            language=get_language(),
+            language=get_language() or "",
             mail_due=bool(email),
             weight=reporter_weight(reporter_id),
         )

@@ -76,7 +76,7 @@ def _protected(model: type[models.Model], through: str = "") -> Q:
     for relation in model._meta.related_objects:
         if relation.on_delete is models.PROTECT and relation.related_model not in (Event, Revision):
             referring = {relation.field.name + through: OuterRef("pk")}
-            found |= Exists(relation.related_model._base_manager.filter(**referring))
+            found |= Q(Exists(relation.related_model._base_manager.filter(**referring)))
     return found
 
 

@@ -10,11 +10,21 @@ from moderation.actions.waves import join_waves
 from moderation.models import Case, Comment, Community, Event, Score, ScoringJob, Status
 from moderation.queries.assess import Assessment
 
+# Fewer than other bulk work, as the policy makes each row slower.
+_AT_ONCE = 50
+
 
 def store_scores(community: Community, assessments: Sequence[Assessment]) -> None:
+    model_that_ran = community.live_model_id
+    for start in range(0, len(assessments), _AT_ONCE):
+        _store(community, assessments[start : start + _AT_ONCE], model_that_ran)
+
+
+def _store(
+    community: Community, assessments: Sequence[Assessment], model_that_ran: int | None
+) -> None:
     with changing(community, bulk=len(assessments) > 1) as change:
         # An admin may have changed the policy, or the model, while the model ran.
-        model_that_ran = community.live_model_id
         community.refresh_from_db()
         assessments = _finish_jobs(assessments, again=community.live_model_id != model_that_ran)
         ids = {one.job.revision.comment_id for one in assessments}

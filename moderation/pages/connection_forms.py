@@ -28,7 +28,9 @@ class ConnectionForm(forms.Form):
     """A secret is never shown and always asked for, so it cannot be sent to a new address."""
 
     def __init__(self, data: Any, of: Connection | None = None) -> None:
-        super().__init__(data, initial=of and {"address": of.address, "username": of.username})
+        super().__init__(
+            data, initial={"address": of.address, "username": of.username} if of else None
+        )
         if of:
             self.fields.pop("removes", None)
 

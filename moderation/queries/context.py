@@ -16,7 +16,7 @@ def contexts(
     community: Community, revision_ids: Sequence[int], *, records: bool
 ) -> dict[int, Context]:
     """`records` adds the author's and the thread's, which takes two queries a revision."""
-    found = {}
+    found: dict[int, Context] = {}
     for start in range(0, len(revision_ids), _AT_ONCE):
         some = Revision.objects.filter(pk__in=revision_ids[start : start + _AT_ONCE])
         revisions = list(some.select_related("comment").defer("text"))

@@ -1,7 +1,7 @@
 """The earlier comments of a revision's author and thread, as they stood when it was posted."""
 
-import math
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from django.db.models import Q, QuerySet
@@ -66,13 +66,15 @@ def _posts(comment_ids: set[int]) -> dict[int, Post]:
         labels = Label.objects.filter(
             revision__in=firsts, withdrawn_at=None, trains_only=False
         ).order_by("-pk")
-        verdicts = {
-            id: rest
-            for id, *rest in labels.values_list("revision", "source", "created_at", "value")
-        }
+        verdicts = {label.revision_id: label for label in labels}
         fields = ("pk", "comment", Left("text", READ), "comment__created_at", "comment__author")
         for id, comment_id, text, at, author in firsts.values_list(*fields):
-            source, labelled_at, removed = verdicts.get(id, (None, None, False))
-            judged_at = known_at(source, labelled_at, at) if source else math.inf
-            posts[comment_id] = Post(text, at.timestamp(), author, judged_at, removed)
+            post = Post(text, at.timestamp(), author)
+            if label := verdicts.get(id):
+                post = replace(
+                    post,
+                    judged_at=known_at(label.source, label.created_at, at),
+                    removed=label.value,
+                )
+            posts[comment_id] = post
     return posts

@@ -68,7 +68,7 @@ def _reports(reports: QuerySet[Report]) -> Iterator[Figure]:
         Subquery(answers.order_by("pk").values("created_at")[:1]),
     )
     verdicts: dict[str, Counter[str | None]] = defaultdict(Counter, {"All": Counter()})
-    waits = defaultdict(list)
+    waits: dict[str, list[timedelta]] = defaultdict(list)
     for title, reported_at, verdict, decided_at in rows.iterator():
         for item in {"All", title}:
             verdicts[item][verdict] += 1
@@ -90,21 +90,20 @@ def _actions(decisions: QuerySet[Decision]) -> Iterator[Figure]:
     )
     # To turn an appeal down is not to remove a second time.
     removals = decisions.filter(verdict=Verdict.REMOVE).exclude(previous_status="removed")
-    by_person = Q(by__isnull=False)
-    counts = {
-        "Removals": Count("pk"),
-        "By a person, after a report": Count("pk", filter=by_person & Exists(reported)),
-        "By a person, on own initiative": Count("pk", filter=by_person & ~Exists(reported)),
-        "Automatic": Count("pk", filter=~by_person),
-    }
-    by_rule = (
-        removals.values_list("rule__title").annotate(**_aliased(counts)).order_by("rule__title")
-    )
-    rows = [(title or "No rule cited", *values) for title, *values in by_rule]
-    totals = [sum(row[column] for row in rows) for column in range(1, len(counts) + 1)]
-    for item, *values in [("All", *totals), *rows]:
-        measures = dict(zip(counts, values, strict=True)) | {
-            "Automatic, %": _percent(values[-1], values[0])
+    groups = removals.values_list("rule__title", Q(by=None), Exists(reported)).annotate(Count("pk"))
+    by_rule: dict[str, Counter[str]] = defaultdict(Counter, {"All": Counter()})
+    for title, is_automatic, was_reported, count in groups.order_by("rule__title"):
+        for item in {"All", title or "No rule cited"}:
+            by_rule[item][
+                "automatic" if is_automatic else "reported" if was_reported else "own"
+            ] += count
+    for item, counts in by_rule.items():
+        measures = {
+            "Removals": counts.total(),
+            "By a person, after a report": counts["reported"],
+            "By a person, on own initiative": counts["own"],
+            "Automatic": counts["automatic"],
+            "Automatic, %": _percent(counts["automatic"], counts.total()),
         }
         yield from (Figure("Removals, by rule", item, *pair) for pair in measures.items())
 
@@ -149,11 +148,6 @@ def _tools(decisions: QuerySet[Decision]) -> Iterator[Figure]:
             "Overruled, %": _percent(errors, count),
         }
         yield from (Figure("The model", item, *pair) for pair in measures.items())
-
-
-def _aliased(counts: dict[str, Count]) -> dict[str, Count]:
-    """SQL aliases cannot be sentences."""
-    return {f"count{number}": count for number, count in enumerate(counts.values())}
 
 
 def _median_hours(waits: Sequence[timedelta]) -> float | None:

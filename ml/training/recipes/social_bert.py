@@ -3,6 +3,7 @@
 After SocialHaterBERT.
 """
 
+import torch
 from torch import Tensor, nn
 
 from ml.authors.encoding import fit_encoding
@@ -26,8 +27,7 @@ class Features(nn.Module):
 
     def forward(self, rows: Tensor) -> Tensor:
         parts = zip(self.mlps, rows.split_with_sizes(self.widths, 1), strict=True)
-        logits: Tensor = sum(mlp(part) for mlp, part in parts) @ self.output.weight.T
-        return logits
+        return torch.stack([mlp(part) for mlp, part in parts]).sum(0) @ self.output.weight.T
 
 
 def _mlp(inputs: int, outputs: int) -> nn.Module:
