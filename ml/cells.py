@@ -1,10 +1,10 @@
-"""Labels, times and chat logs, as they are spelled in people's files."""
+"""Labels, times, counts and chat logs, as they are spelled in people's files."""
 
 import math
 import re
 import warnings
 from collections.abc import Collection
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from dateutil import parser
@@ -18,6 +18,10 @@ _LABELS = {
     **dict.fromkeys(("0", "false", "f", "no", "n", "keep", "kept", "ok"), False),
 }
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
+_EXCEL_DAY, _EXCEL_START = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?"), datetime(1899, 12, 30)
+_THOUSANDS = re.compile(r"(?<=\d)[,.'\s](?=\d{3}(?![\deE]))")
+_NEGATIVE = re.compile(r"\((.+)\)|(.+)-|−(.+)")
+_NOT_AVAILABLE = ("n/a", "#n/a", "na", "nan", "null", "none", "-")
 _YEAR_FIRST = re.compile(r"\d{4}")
 _DOTTED = re.compile(r"\d\d?\.\d\d?\.")
 # They differ in every part of the date, which shows whether any was filled in.
@@ -42,6 +46,8 @@ def parse_time(value: object, order: DateOrder = None) -> datetime:
     text = str(value).strip()
     if unix := _UNIX_TIME.fullmatch(text):
         return datetime.fromtimestamp(int(unix[1]), UTC)
+    if _EXCEL_DAY.fullmatch(text):
+        return _EXCEL_START + timedelta(seconds=round(86_400 * float(text.replace(",", "."))))
     if _YEAR_FIRST.match(text):
         order = "mdy"
     elif _DOTTED.match(text):
@@ -62,6 +68,16 @@ def parse_time(value: object, order: DateOrder = None) -> datetime:
     return readings[0].pop()
 
 
+def parse_count(written: str) -> int | None:
+    """A count is whole, so a mark before three digits groups thousands."""
+    if (text := _THOUSANDS.sub("", written.strip())).lower() in _NOT_AVAILABLE:
+        return None
+    found = number(_NEGATIVE.sub(r"-\1\2\3", text).replace(",", "."))
+    if found is None or not found.is_integer():
+        raise ValueError(f"{written[:40]!r} is not a whole number")
+    return int(found)
+
+
 def number(value: Any) -> float | None:
     try:
         return float(value) if math.isfinite(float(value)) else None
@@ -77,4 +93,6 @@ def as_chat(row: Row) -> Row:
 
 
 def _plain(value: object) -> str:
-    return re.sub(r"[.,]0+$", "", str(value).strip().lower())
+    text = str(value).strip().lower()
+    found = number(text.replace(",", "."))
+    return text if found is None else f"{found:g}"

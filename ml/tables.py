@@ -68,7 +68,7 @@ def read_rows(
             if suffixes & _JSON_SUFFIXES:
                 yield from _json_rows(text, on_bad_row)
                 return
-            records = _records(text, _separator(text, key_column, len(columns)))
+            records = _records(text, *_separator(text, key_column, len(columns)))
         yield from _under_the_header(records, key_column, columns, on_bad_row)
     except (CalamineError, EOFError, OSError, zipfile.BadZipFile, zlib.error) as error:
         raise BadFile(getattr(error, "strerror", None) or str(error)) from None
@@ -104,19 +104,20 @@ def _lines(text: str) -> Iterator[str]:
     return (line[0] for line in _LINE.finditer(text))
 
 
-def _separator(text: str, key_column: str, width: int) -> str:
-    """The one that gives the header, or else the given number of columns."""
+def _separator(text: str, key_column: str, width: int) -> tuple[str, bool]:
+    """Return the one that gives the header, or that many columns; and if a space follows it."""
     lines = list(islice(_lines(text), _TITLE_LINES))
     for line in lines:
         for separator in _SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator), [])
             if len(cells) == width if width else key_column in map(column_name, cells):
-                return separator
-    return max(_SEPARATORS, key="".join(lines[:1]).count)
+                return separator, not width and all(cell[:1] == " " for cell in cells[1:] or [""])
+    return max(_SEPARATORS, key="".join(lines[:1]).count), False
 
 
-def _records(text: str, separator: str) -> Records:
-    reader, line = csv.reader(_lines(text), delimiter=separator, strict=True), 1
+def _records(text: str, separator: str, spaced: bool) -> Records:
+    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=spaced, strict=True)
+    line = 1
     try:
         for cells in reader:
             yield line, cells

@@ -26,6 +26,9 @@ SUSPECT_SHARE = 0.4
 TIGHT = 0.42
 _TEXTS_TO_A_CLUSTER = 5
 _CHUNK = 250
+_GRAVEST_FIRST = np.array(
+    [CATEGORIES.index(name) for name in ("threat", "identity_hate", "insult", "obscene")]
+)
 # The encoder tells harmless words apart poorly, so a sketch of the n-grams joins its vector.
 _SKETCH, _SKETCH_WEIGHT = 512, 0.6
 
@@ -108,8 +111,8 @@ def read(cascade: Cascade, texts: Sequence[str]) -> Iterator[Chunk]:
         features, tier_logits = cascade.first_stage(parts)
         seen = cascade.bert.read(parts)
         scores = expit(cascade.full.logits(features, np.hstack([tier_logits, seen])))
-        kinds = expit(seen[:, 1 : len(CATEGORIES)])
-        category = np.where(kinds.max(1) >= LIKELY, 1 + kinds.argmax(1), -1)
+        likely = expit(seen[:, _GRAVEST_FIRST]) >= LIKELY
+        category = np.where(likely.any(1), _GRAVEST_FIRST[likely.argmax(1)], -1)
         both = [normalize(seen[:, len(CATEGORIES) :]), _SKETCH_WEIGHT * _sketch(features)]
         return normalize(np.hstack(both, dtype=np.float32)), scores, category
 

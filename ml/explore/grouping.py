@@ -26,7 +26,7 @@ class Grouping:
     # How abusive it looks, by the method's own measure, and what its measure weighs.
     score: Floats
     weight: Floats
-    # Its likeliest category's place in CATEGORIES, or -1.
+    # Its gravest category's place in CATEGORIES, or -1.
     category: np.ndarray
     # The cluster of all that has nothing in common.
     catch_all: int

@@ -9,7 +9,7 @@ from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
 from ml.authors.record import DAY
-from ml.cells import DateOrder, number, parse_time
+from ml.cells import DateOrder, number, parse_count, parse_time
 from ml.tables import Row
 from moderation.actions.receive import Incoming
 from moderation.api.errors import problems, sentence
@@ -36,6 +36,9 @@ class CommentRows:
             content = hashlib.sha256(ascii(sent).encode()).hexdigest()[:20]
             self._repeats[content] += 1
             sent["id"] = f"{content}-{self._repeats[content]}"
+        for name in ("votes", "reposts"):
+            if isinstance(sent.get(name), str):
+                sent[name] = parse_count(sent[name])
         for name in ("created_at", "edited_at"):
             if sent.get(name) is not None:
                 sent[name] = parse_time(sent[name], self._dates)

@@ -59,7 +59,7 @@ class DiscordForm(ConnectionForm):
     secret = Secret(
         "Bot token",
         help_text="Make a bot in the Developer Portal, turn on its Message Content Intent, and "
-        "invite it with Manage Messages. The operator runs it with `flagdesk discord`.",
+        "invite it with Manage Messages. The operator runs it with the command flagdesk discord.",
     )
     removes = forms.BooleanField(
         label=f"Remove messages that score {OFFERED_REMOVAL} or more, with no review",

@@ -29,7 +29,7 @@ def trouble(connection: Connection) -> str:
     long_ago = timezone.now() - _STALLED
     untaken = connection.community.events.filter(number__gt=connection.cursor, outbox__isnull=False)
     if (oldest := untaken.order_by("number").first()) and oldest.created_at < long_ago:
-        worker = "`flagdesk discord`" if connection.kind == "discord" else "the delivery worker"
+        worker = "the Discord bot" if connection.kind == "discord" else "the delivery worker"
         return f"Nothing has been delivered for a while. Is {worker} running?"
     return ""
 

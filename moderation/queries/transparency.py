@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from moderation.models import (
@@ -90,7 +91,9 @@ def _actions(decisions: QuerySet[Decision]) -> Iterator[Figure]:
     )
     # To turn an appeal down is not to remove a second time.
     removals = decisions.filter(verdict=Verdict.REMOVE).exclude(previous_status="removed")
-    groups = removals.values_list("rule__title", Q(by=None), Exists(reported)).annotate(Count("pk"))
+    groups = removals.values_list("rule__title", IsNull(F("by"), True), Exists(reported)).annotate(
+        Count("pk")
+    )
     by_rule: dict[str, Counter[str]] = defaultdict(Counter, {"All": Counter()})
     for title, is_automatic, was_reported, count in groups.order_by("rule__title"):
         for item in {"All", title or "No rule cited"}:

@@ -22,7 +22,7 @@ def test_a_changed_file_is_refused(model):
 
 
 def test_the_shipped_weights_are_under_ten_megabytes():
-    assert sum(file.stat().st_size for file in BASE_FOLDER.iterdir()) < 10_000_000
+    assert sum(file.stat().st_size for file in BASE_FOLDER.rglob("*.*")) < 10_000_000
 
 
 def test_an_encoder_with_other_weights_is_refused(model, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ml.cells import parse_label, parse_time
+from ml.cells import parse_count, parse_label, parse_time
 from ml.tables import BadFile, read_rows
 
 TEXTS = st.lists(st.text(st.characters(codec="utf-8")), max_size=4)
@@ -43,6 +43,7 @@ def test_a_file_that_cannot_be_read_names_the_cause(tmp_path, name, content, cau
         ("a.csv", "Text;Created At\r\n“café”, ok;1\r\n".encode("cp1252")),
         ("a.csv", "sep=|\nExport, 2027\n\n TEXT |createdAt\n|\n“café”, ok|1|\n".encode()),
         ("a.txt", 'text\tcreated-at\r"“café”, ok"\t1\rtext\tcreated-at'.encode("utf-16")),
+        ("a.csv", 'text, created at\n"“café”, ok", 1'.encode()),
         ("a.json", '[\n{"Text": "“café”, ok", "createdAt": "1"}\n]'.encode()),
     ],
 )
@@ -77,7 +78,14 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(tmp_path):
     [
         *(
             (one, None)
-            for one in ("2027-02-01", "2027/02/01", "1 Feb 2027", "01.02.2027", "1801440000")
+            for one in (
+                "2027-02-01",
+                "2027/02/01",
+                "1 Feb 2027",
+                "01.02.2027",
+                "1801440000",
+                "46419",
+            )
         ),
         *[("01/02/2027", "dmy"), ("2/1/27", "mdy"), ("2027-02-01", "dmy")],
     ],
@@ -108,3 +116,9 @@ def test_labels_are_read_in_their_usual_spellings():
         None,
     ]
     assert [parse_label(one, removed=["E", "I"]) for one in "eIO"] == [True, True, False]
+
+
+def test_counts_are_read_in_their_usual_spellings():
+    written = ("1,200", "1.200", "1 200", "1.200E+03", "−3", "(3)", "3-", "3,0", "N/A")
+
+    assert list(map(parse_count, written)) == [*[1200] * 4, -3, -3, -3, 3, None]
