@@ -9,7 +9,7 @@ from collections.abc import Callable
 ROLES = ("web", "scoring", "delivery", "training", "chores", "beat")
 _GRACE_SECONDS = 5
 # These use every core, and must give way to whoever waits for an answer.
-_HEAVY = {"scoring": 10, "training": 19}
+_HEAVY = {"scoring": 5, "training": 10}
 
 
 def command(role: str, *, address: str) -> list[str]:

@@ -30,6 +30,8 @@ class Site:
             "REDIS_URL": redis_url,
             **environment,
         }
+        # Only the tests' own process needs this, for Playwright.
+        self.environment.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
 
     def run(self, *arguments):
         """Run a command, and return the lines that it printed."""

@@ -13,8 +13,11 @@ _MOST_CATEGORIES = 200
 
 
 class Encoding(TypedDict):
+    """In lists, as PostgreSQL would put the keys of an object in another order."""
+
+    numbers: list[str]
     # Each number's mean and spread.
-    numbers: dict[str, list[float]]
+    scales: list[list[float]]
     categories: list[list[str]]
 
 
@@ -26,13 +29,13 @@ def fit_encoding(contexts: Sequence[Context]) -> Encoding:
             numbers[name] = [float(values.mean()), float(values.std()) or 1]
     seen = Counter(pair for context in contexts for pair in context.categories.items())
     common = [list(pair) for pair, n in seen.most_common(_MOST_CATEGORIES) if n >= _FEWEST_SEEN]
-    return {"numbers": numbers, "categories": common}
+    return {"numbers": list(numbers), "scales": list(numbers.values()), "categories": common}
 
 
 def encode(encoding: Encoding, contexts: Sequence[Context]) -> Floats:
     """Each number scaled, whether each is there, and then a column for each category."""
     names = encoding["numbers"]
-    mean, spread = np.reshape(list(names.values()), (-1, 2)).T
+    mean, spread = np.reshape(encoding["scales"], (-1, 2)).T
     raw = np.array([[c.numbers.get(name, np.nan) for name in names] for c in contexts])
     scaled = np.nan_to_num((np.arcsinh(raw) - mean) / spread).clip(-4, 4)
     chosen = [[c.categories.get(k) == v for k, v in encoding["categories"]] for c in contexts]

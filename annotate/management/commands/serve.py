@@ -29,7 +29,7 @@ class Command(FlagdeskCommand):
         connections.close_all()
         if only:
             self._say(greeting)
-            os.execv(commands[only][0], commands[only])
+            os.execvp(commands[only][0], commands[only])
 
         def greet_once_listening() -> None:
             nonlocal greeting
