@@ -37,7 +37,8 @@ def beside_scoring(data):
     from annotate.actions.standings import rank_authors
     from annotate.actions.ties import follow_comments
     from moderation.actions.communities import create_community
-    from moderation.actions.receive import Incoming, receive
+    from moderation.actions.incoming import Incoming
+    from moderation.actions.receive import receive
     from moderation.actions.scoring import score_a_round
 
     def cpu(work):

@@ -11,8 +11,9 @@ from annotate.actions.spot_checks import draw_spot_checks
 from moderation.actions.claims import claim_next
 from moderation.actions.communities import create_community
 from moderation.actions.decide import decide
+from moderation.actions.incoming import Incoming
 from moderation.actions.members import add_member
-from moderation.actions.receive import Incoming, receive
+from moderation.actions.receive import receive
 from moderation.actions.scoring import score_a_round
 from moderation.models import Comment, Origin, ScoringJob, Verdict
 from moderation.queries.models import cascade_of

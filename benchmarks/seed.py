@@ -47,8 +47,9 @@ def fill(count):
     from ml.scores import CATEGORIES, Result
     from moderation.actions.communities import add_rule
     from moderation.actions.decide import decide
+    from moderation.actions.incoming import Incoming
     from moderation.actions.members import add_member
-    from moderation.actions.receive import Incoming, receive
+    from moderation.actions.receive import receive
     from moderation.actions.report import file_report
     from moderation.actions.store_scores import store_scores
     from moderation.models import Community, ScoringJob, Verdict

@@ -11,7 +11,8 @@ from ml.files import base_model
 
 def measure(messages):
     from moderation.actions.communities import create_community
-    from moderation.actions.receive import Incoming, receive
+    from moderation.actions.incoming import Incoming
+    from moderation.actions.receive import receive
     from moderation.actions.scoring import score_a_round
 
     # Lines with no author are never joined.

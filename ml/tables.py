@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 from bs4 import UnicodeDammit
-from python_calamine import CalamineError, CalamineWorkbook
 
 Row = dict[str, Any]
 OnBadRow = Callable[[int, str], None]
@@ -70,7 +69,7 @@ def read_rows(
                 return
             records = _records(text, *_separator(text, key_column, len(columns)))
         yield from _under_the_header(records, key_column, columns, on_bad_row)
-    except (CalamineError, EOFError, OSError, zipfile.BadZipFile, zlib.error) as error:
+    except (EOFError, OSError, zipfile.BadZipFile, zlib.error) as error:
         raise BadFile(getattr(error, "strerror", None) or str(error)) from None
 
 
@@ -90,11 +89,25 @@ def _sheet(content: bytes, megabytes: int) -> Records:
     _check_size(
         sum(one.file_size for one in zipfile.ZipFile(io.BytesIO(content)).filelist), megabytes
     )
-    sheet = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0)
-    return enumerate((list(map(_cell, row)) for row in sheet.iter_rows()), 1)
+    # It is slow to import, and few files need it.
+    from openpyxl import load_workbook
+
+    try:
+        sheet = load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets[0]
+        # Or one stray cell in a far corner would make every row that wide.
+        sheet.reset_dimensions()
+        width = 0
+        for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
+            if row:
+                width = max(width, len(row))
+                yield line, [*map(_cell, row), *[""] * (width - len(row))]
+    except (IndexError, KeyError, SyntaxError, ValueError):
+        raise BadFile("the file is not an Excel workbook that can be read") from None
 
 
 def _cell(value: object) -> str:
+    if value is None:
+        return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return value.isoformat() if isinstance(value, date) else str(value)

@@ -14,8 +14,9 @@ from rest_framework.test import APIClient
 
 from moderation.actions.decide import decide
 from moderation.actions.deliver import work_on
+from moderation.actions.incoming import Incoming
 from moderation.actions.labels import import_labels
-from moderation.actions.receive import Incoming, receive
+from moderation.actions.receive import receive
 from moderation.actions.report import file_report
 from moderation.actions.scoring import score_a_round
 from moderation.connectors.worker import CONNECTORS

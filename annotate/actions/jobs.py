@@ -7,8 +7,9 @@ from typing import Any
 from django.db.models import QuerySet
 
 from annotate.models import Item, LabellingJob
+from moderation.actions.incoming import Incoming
 from moderation.actions.locks import writing
-from moderation.actions.receive import Incoming, receive
+from moderation.actions.receive import receive
 from moderation.errors import Refused
 from moderation.models import Comment, Community, Origin
 from moderation.queries.labels import may_train, standing_labels, unjudged

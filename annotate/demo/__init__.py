@@ -9,8 +9,9 @@ from django.utils import timezone
 from ml.tables import Row, read_rows
 from moderation.actions import communities
 from moderation.actions.decide import decide
+from moderation.actions.incoming import Incoming
 from moderation.actions.members import add_member
-from moderation.actions.receive import Incoming, receive
+from moderation.actions.receive import receive
 from moderation.actions.report import file_report
 from moderation.models import Community, Origin, User, Verdict
 

@@ -11,7 +11,7 @@ from annotate.models import LabellingJob
 from annotate.models.labelling import MOST_ITEMS
 from ml.cells import as_chat
 from ml.tables import BadFile, read_rows
-from moderation.actions.receive import Incoming
+from moderation.actions.incoming import Incoming
 from moderation.api.rows import CommentRows
 from moderation.text import storable
 

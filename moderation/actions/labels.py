@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from moderation.actions.change import CHUNK, changing
-from moderation.actions.receive import Incoming, receive, revision_with_text
+from moderation.actions.incoming import Incoming
+from moderation.actions.receive import receive, revision_with_text
 from moderation.models import Community, Label, Origin
 
 

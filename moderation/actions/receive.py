@@ -2,44 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Any
 
 from moderation.actions.authors import author_ids, update_profiles
-from moderation.actions.cases import open_case
 from moderation.actions.change import CHUNK, Change, changing
-from moderation.actions.facts import Details, facts_of
+from moderation.actions.edits import apply_edits
+from moderation.actions.incoming import Details, Incoming, facts_of
 from moderation.actions.jobs import ask_for_scores
-from moderation.actions.lines import leave_shared_case
 from moderation.models import (
-    Case,
     Comment,
     Community,
-    Event,
     Origin,
     Revision,
     ScoringJob,
     SearchEntry,
     Status,
-    Verdict,
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Incoming:
-    """A comment as it was sent, already validated."""
-
-    id: str
-    text: str
-    author: str | None = None
-    thread: str | None = None
-    parent: str | None = None
-    url: str | None = None
-    created_at: datetime | None = None
-    edited_at: datetime | None = None
-    metadata: dict[str, Any] | None = None
-    details: Details | None = None
 
 
 def receive(
@@ -79,7 +56,7 @@ def _store(change: Change, groups: list[list[Incoming]], origin: Origin) -> list
     # Reports and history quote a text; only the platform's own stream may replace one.
     if origin in (Origin.API, Origin.FILE, Origin.DISCORD):
         for group in groups:
-            fresh += _apply_edits(change, comments[group[0].id], group, origin)
+            fresh += apply_edits(change, comments[group[0].id], group, origin)
 
     _note_details(
         change,
@@ -122,13 +99,12 @@ def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Co
         for sent in incoming
     )
     revisions = Revision.objects.bulk_create(
-        _revision(
-            change,
-            comment,
-            sent,
-            1,
-            origin,
-            facts_of(sent.details, authors, comment.created_at) if sent.details else None,
+        sent.as_revision(
+            comment=comment,
+            number=1,
+            origin=origin,
+            received_at=change.now,
+            facts=facts_of(sent.details, authors, comment.created_at) if sent.details else None,
         )
         for comment, sent in zip(comments, incoming, strict=True)
     )
@@ -139,75 +115,3 @@ def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Co
         if origin != Origin.HISTORY or comment.created_at != change.now:
             change.tally("arrived", when=min(comment.created_at, change.now))
     return comments
-
-
-def _revision(
-    change: Change,
-    comment: Comment,
-    sent: Incoming,
-    number: int,
-    origin: Origin,
-    facts: dict[str, Any] | None,
-) -> Revision:
-    return Revision(
-        comment=comment,
-        number=number,
-        text=sent.text,
-        url=sent.url or (comment.current.url if comment.current else ""),
-        metadata=sent.metadata,
-        facts=facts,
-        origin=origin,
-        received_at=change.now,
-    )
-
-
-def _apply_edits(
-    change: Change, comment: Comment, group: list[Incoming], origin: Origin
-) -> list[Revision]:
-    if comment.status == Status.DELETED:
-        return []
-    # A batch that ends on the current text is a repeat, whatever texts it passes through.
-    if group[-1].text == comment.revision.text:
-        group = group[-1:]
-    revisions = []
-    for sent in group:
-        if _is_late(comment, sent):
-            continue
-        if sent.edited_at and sent.edited_at != comment.edited_at:
-            comment.edited_at = sent.edited_at
-            change.save(comment)
-        if sent.text != comment.revision.text:
-            leave_shared_case(change, comment)
-            revisions.append(_edit(change, comment, sent, origin))
-    return revisions
-
-
-def _is_late(comment: Comment, sent: Incoming) -> bool:
-    if comment.edited_at is None:
-        return False
-    if sent.edited_at:
-        return sent.edited_at < comment.edited_at
-    # This platform dates its edits, so an undated old text is a retry of the first post.
-    return comment.revisions.filter(number=1, text=sent.text).exists()
-
-
-def _edit(change: Change, comment: Comment, sent: Incoming, origin: Origin) -> Revision:
-    revision = _revision(
-        change, comment, sent, (comment.revision.number or 0) + 1, origin, comment.revision.facts
-    )
-    revision.save()
-    comment.current, comment.score, comment.decision, comment.wave = revision, None, None, None
-    comment.version += 1
-
-    by_people = comment.decisions.filter(by__isnull=False, undone_at=None)
-    if comment.status in (Status.HELD, Status.REMOVED):
-        open_case(change, comment, Case.Cause.EDIT)
-        status = comment.status
-    elif earlier := by_people.filter(revision__text=sent.text).last():
-        # Edited back to a text that a person has judged: their word stands.
-        comment.decision = earlier
-        status = Status.REMOVED if earlier.verdict == Verdict.REMOVE else Status.VISIBLE
-    else:
-        status = Status.PENDING
-    change.log(Event.Kind.EDITED, comment, status)
-    return revision

@@ -9,9 +9,10 @@ from ml.passages import LENGTH
 from moderation.actions.authors import author_ids, pseudonym
 from moderation.actions.cases import open_case, rank
 from moderation.actions.change import Change, changing
+from moderation.actions.incoming import Incoming
 from moderation.actions.jobs import ask_for_scores
 from moderation.actions.notices import raise_notice
-from moderation.actions.receive import Incoming, receive, revision_with_text
+from moderation.actions.receive import receive, revision_with_text
 from moderation.errors import Refused
 from moderation.models import (
     Case,

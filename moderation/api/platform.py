@@ -8,12 +8,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from moderation.actions.delete import delete_comment, erase_author
-from moderation.actions.receive import Incoming, receive
+from moderation.actions.incoming import Incoming
+from moderation.actions.receive import receive
 from moderation.actions.report import file_report
 from moderation.actions.scoring import score_now
 from moderation.api import answers, requests
 from moderation.api.access import PlatformView
 from moderation.api.answers import CommentAnswer, comment_answers
+from moderation.api.comments import IncomingCommentSerializer
 from moderation.api.requests import validated
 from moderation.api.schema import documented
 from moderation.errors import Refused
@@ -42,7 +44,7 @@ class Comments(PlatformView):
         wait = validated(requests.WaitSerializer(data=request.query_params))["wait"]
         many = isinstance(request.data, list)
         options: dict[str, Any] = {"many": True, "max_length": requests.BATCH} if many else {}
-        sent = validated(requests.IncomingCommentSerializer(data=request.data, **options))
+        sent = validated(IncomingCommentSerializer(data=request.data, **options))
         incoming: list[Incoming] = sent if many else [sent]
         if wait:
             requests.check_waiting_size(one.text for one in incoming)

@@ -11,9 +11,9 @@ from rest_framework.exceptions import ValidationError
 from ml.authors.record import DAY
 from ml.cells import DateOrder, number, parse_count, parse_time
 from ml.tables import Row
-from moderation.actions.receive import Incoming
+from moderation.actions.incoming import Incoming
+from moderation.api.comments import IncomingCommentSerializer
 from moderation.api.errors import problems, sentence
-from moderation.api.requests import IncomingCommentSerializer
 
 COLUMNS = list(IncomingCommentSerializer().fields)
 

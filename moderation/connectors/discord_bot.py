@@ -13,7 +13,8 @@ from django.utils import timezone
 
 from moderation.actions.delete import delete_comment
 from moderation.actions.deliver import work_on
-from moderation.actions.receive import Incoming, receive
+from moderation.actions.incoming import Incoming
+from moderation.actions.receive import receive
 from moderation.actions.report import file_report
 from moderation.connectors.connector import (
     Connector,

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
+from moderation.actions.incoming import Incoming
 from moderation.actions.labels import import_labels
-from moderation.actions.receive import Incoming, receive
+from moderation.actions.receive import receive
 from moderation.actions.report import file_report
-from moderation.api.requests import IncomingCommentSerializer
+from moderation.api.comments import IncomingCommentSerializer
 from moderation.connectors.discourse_client import PREFIX, Forum, Json
 from moderation.errors import Refused
 from moderation.models import Connection, Reason

@@ -4,9 +4,10 @@ from datetime import datetime, timedelta
 
 from django.db import models
 
-from moderation.models.case import Decision, Report
+from moderation.models.case import Report
 from moderation.models.comment import Comment
 from moderation.models.community import Community
+from moderation.models.decision import Decision
 
 # Six months, however long they are.
 APPEAL_WINDOW = timedelta(days=184)

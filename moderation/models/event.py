@@ -4,9 +4,9 @@ from typing import Any, NoReturn
 
 from django.db import models
 
-from moderation.models.case import Decision
 from moderation.models.comment import OWN_PART, Comment, Revision, Status
 from moderation.models.community import Community, User
+from moderation.models.decision import Decision
 from moderation.models.sanction import Sanction
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from moderation.actions.communities import FIRST_REASONS
-from moderation.actions.receive import Incoming
+from moderation.actions.incoming import Incoming
 from moderation.actions.report import unverified
 from moderation.models import Community, Reason, Revision
 from moderation.models.case import NOTE_LENGTH

@@ -11,8 +11,9 @@ from annotate.actions.standings import rank_authors
 from annotate.actions.ties import follow_comments
 from annotate.models import Standing, Tie
 from moderation.actions.delete import erase_author
+from moderation.actions.incoming import Incoming
 from moderation.actions.labels import import_labels
-from moderation.actions.receive import Incoming, receive
+from moderation.actions.receive import receive
 from moderation.models import Origin
 from moderation.queries.context import contexts
 from tests.helpers import FINE, MARKUP, RUDE, chatter, later, remove, score_all

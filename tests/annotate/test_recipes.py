@@ -8,9 +8,8 @@ from django.core.management import CommandError, call_command
 
 from annotate.actions import runs
 from annotate.models import TrainingRun
-from moderation.actions.facts import Details
+from moderation.actions.incoming import Details, Incoming
 from moderation.actions.labels import import_labels
-from moderation.actions.receive import Incoming
 from tests.helpers import SPOILER, THREAT, chatter, fresh, spoiler_labels, teach
 
 

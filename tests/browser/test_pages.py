@@ -12,7 +12,7 @@ from moderation.actions import claims
 from moderation.actions.appeal import file_appeal
 from moderation.actions.communities import add_rule, save_reason, watch
 from moderation.actions.connections import connect
-from moderation.actions.facts import Details
+from moderation.actions.incoming import Details
 from moderation.actions.marks import note_author
 from moderation.actions.members import add_member
 from moderation.actions.sanctions import appeal_sanction, sanction

@@ -15,10 +15,9 @@ from moderation.actions.appeal import file_appeal
 from moderation.actions.connections import connect
 from moderation.actions.decide import decide
 from moderation.actions.delete import erase_author
-from moderation.actions.facts import Details
+from moderation.actions.incoming import Details, Incoming
 from moderation.actions.labels import import_labels
 from moderation.actions.marks import note_author
-from moderation.actions.receive import Incoming
 from moderation.actions.retention import apply_retention
 from moderation.actions.sanctions import appeal_sanction, sanction
 from moderation.actions.scrub import scrub

@@ -4,7 +4,8 @@ import pytest
 from django.utils import timezone
 
 from moderation.actions.delete import delete_comment, erase_author
-from moderation.actions.receive import Incoming, receive
+from moderation.actions.incoming import Incoming
+from moderation.actions.receive import receive
 from moderation.actions.report import file_report
 from moderation.models import Case, Event, Note, Report, Revision, ScoringJob, SearchEntry
 from tests.helpers import FINE, RUDE, fresh, keep, remove, score_all, taught

@@ -12,8 +12,8 @@ from rest_framework.response import Response
 
 from ml.languages import ENOUGH_TO_GUESS, detect
 from ml.scores import LIKELY, Result
+from moderation.actions.incoming import Incoming
 from moderation.actions.labels import import_labels
-from moderation.actions.receive import Incoming
 from moderation.api.access import Bearer, PlatformView
 from moderation.api.drop_ins.perspective_errors import Invalid, answer_as_google
 from moderation.api.drop_ins.perspective_requests import ATTRIBUTES, Fields

@@ -5,8 +5,9 @@ from django.core.management import CommandError
 
 from ml.cells import parse_label
 from ml.tables import Row
+from moderation.actions.incoming import Incoming
 from moderation.actions.labels import import_labels
-from moderation.actions.receive import Incoming, receive
+from moderation.actions.receive import receive
 from moderation.api.rows import COLUMNS, CommentRows
 from moderation.management.base import find_community
 from moderation.management.files import FileCommand

@@ -1,9 +1,11 @@
-"""Keep what a platform says about an author and a comment. What it leaves out is unknown."""
+"""A comment as it was sent. What the platform leaves out is unknown."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
+
+from moderation.models import Revision
 
 _NUMBERS = ("verified", "default_avatar", "posts", "followers", "following")
 
@@ -19,6 +21,25 @@ class Details:
     votes: int | None = None
     reposts: int | None = None
     client: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    """Already validated."""
+
+    id: str
+    text: str
+    author: str | None = None
+    thread: str | None = None
+    parent: str | None = None
+    url: str | None = None
+    created_at: datetime | None = None
+    edited_at: datetime | None = None
+    metadata: dict[str, Any] | None = None
+    details: Details | None = None
+
+    def as_revision(self, **more: Any) -> Revision:
+        return Revision(text=self.text, url=self.url or "", metadata=self.metadata, **more)
 
 
 def facts_of(
