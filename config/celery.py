@@ -1,8 +1,9 @@
 """The Celery app. The database holds the work; a message only wakes a worker."""
 
 import os
+from typing import Any
 
-from celery import Celery
+from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
@@ -13,7 +14,7 @@ app.autodiscover_tasks()
 # Each task's queue, and the seconds between the sweeps that make up for a lost message.
 TASKS = {
     "moderation.tasks.score_waiting": ("scoring", 5),
-    "moderation.tasks.deliver": ("delivery", 3),
+    "moderation.tasks.deliver": ("delivery", 5),
     "moderation.tasks.send_alerts": ("chores", 30),
     "moderation.tasks.tidy": ("chores", 600),
     "moderation.tasks.send_receipts": ("chores", 60),
@@ -33,3 +34,10 @@ app.conf.beat_schedule = {
     name: {"task": name, "schedule": seconds, "options": {"expires": seconds}}
     for name, (_, seconds) in TASKS.items()
 }
+
+
+@signals.celeryd_init.connect
+def poll_less_where_nobody_waits(conf: Any, options: dict[str, Any], **_: Any) -> None:
+    """The embedded broker has to poll, which is most of what an idle site costs."""
+    if "polling_interval" in conf.broker_transport_options and options["queues"] != ["scoring"]:
+        conf.broker_transport_options["polling_interval"] = 0.5

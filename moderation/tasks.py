@@ -11,8 +11,7 @@ from moderation.wake import wake
 
 @shared_task
 def score_waiting() -> None:
-    while scoring.score_a_round() and state.should_stop is None:
-        pass
+    scoring.score_waiting(lambda: state.should_stop is not None)
 
 
 @shared_task
