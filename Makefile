@@ -14,7 +14,7 @@ check: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/flagdesk makemigrations --check --dry-run --settings tests.settings
+	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
 
 # Needs GNU gettext. The compiled files are committed, so that installing does not.
 messages: .venv/installed
