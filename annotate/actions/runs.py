@@ -3,11 +3,11 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
-from django.db import IntegrityError, connection, transaction
+from django.db import DatabaseError, IntegrityError, connection, transaction
 from django.db.models import Max
 from django.utils import timezone
 
@@ -140,8 +140,9 @@ def _pulse(run: TrainingRun) -> Iterator[None]:
 
     def beat() -> None:
         while not over.wait(_PULSE_SECONDS):
-            TrainingRun.objects.filter(pk=run.pk).update(alive_at=timezone.now())
-        connection.close()
+            # One missed beat must not be the last.
+            with suppress(DatabaseError), closing(connection):
+                TrainingRun.objects.filter(pk=run.pk).update(alive_at=timezone.now())
 
     threading.Thread(target=beat, daemon=True).start()
     try:
