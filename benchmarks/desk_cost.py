@@ -37,7 +37,10 @@ class LabelStudio:
         self.process, self.port = process, port
 
     def call(self, method, path, **more):
-        url, token = f"http://127.0.0.1:{self.port}/api/{path}", {"Authorization": "Token bench"}
+        url, token = (
+            f"http://127.0.0.1:{self.port}/api/{path}",
+            {"Authorization": "Token benchtoken"},
+        )
         answer = requests.request(method, url, headers=token, **more)
         answer.raise_for_status()
         return answer.json()
@@ -75,7 +78,7 @@ class LabelStudio:
 def label_studio(program):
     port = free_port()
     options = f"start -b --internal-host 127.0.0.1 -p {port} --enable-legacy-api-token"
-    options += " --username bench@example.com --password bench-pass-1 --user-token bench"
+    options += " --username bench@example.com --password bench-pass-1 --user-token benchtoken"
     with tempfile.TemporaryDirectory() as folder:
         process = psutil.Popen(
             [program, *options.split()],
