@@ -1,6 +1,8 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import AsyncMock
 
+import discord
 import pytest
 import simcord
 from django.db import connections
@@ -9,6 +11,7 @@ from annotate.exports import history, labels
 from moderation.actions.connections import set_mode
 from moderation.actions.sanctions import sanction
 from moderation.actions.undo import undo
+from moderation.connectors import discord_runner
 from moderation.connectors.discord_bot import Bot, in_database
 from moderation.models import Author, Comment, Connection
 from tests.helpers import FINE, RUDE, fresh, later, remove, score_all, taught
@@ -161,3 +164,14 @@ def test_a_warning_a_mute_and_a_ban_are_carried_out(play, ana):
     play(story)
 
     assert [one.state for one in Connection.objects.get().deliveries.all()] == ["delivered"] * 3
+
+
+def test_a_wrong_token_shows_to_the_admin(play, as_ada, monkeypatch):
+    monkeypatch.setattr(Bot, "login", AsyncMock(side_effect=discord.LoginFailure))
+    monkeypatch.setattr(discord_runner, "_SECONDS_AFTER_A_FAILURE", 0)
+    connection = Connection.objects.select_related("community").get()
+
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, discord_runner.run_bot(connection)).result(10)
+
+    assert "refused the bot" in as_ada.get("/c/forum/").text
