@@ -11,7 +11,8 @@ from moderation.wake import wake
 
 @shared_task
 def score_waiting() -> None:
-    scoring.score_waiting(lambda: state.should_stop is not None)
+    while scoring.score_a_round() and state.should_stop is None:
+        pass
 
 
 @shared_task

@@ -1,12 +1,10 @@
 """Work through the scoring jobs: lease a batch, run the model, store what it said."""
 
 import logging
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from datetime import timedelta
 from itertools import accumulate, takewhile
 
-from django.db import connection
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -27,23 +25,6 @@ _BATCH_CHARACTERS = 200_000
 _TRIES_IN_COMPANY = 2
 _TRIES = 4
 _HEARTBEAT = timedelta(seconds=4)
-
-
-def score_waiting(should_stop: Callable[[], bool]) -> None:
-    """With a backlog a second thread joins in, so that the model runs while a batch is stored."""
-
-    def help_out() -> None:
-        try:
-            while not should_stop() and score_a_round():
-                pass
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(1) as pool:
-        helper = None
-        while score_a_round() and not should_stop():
-            if (helper is None or helper.done()) and ScoringJob.objects.all()[CHUNK:].exists():
-                helper = pool.submit(help_out)
 
 
 def score_a_round() -> bool:
