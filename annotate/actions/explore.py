@@ -29,13 +29,10 @@ def ask_to_explore(community: Community, method: str) -> None:
 
 
 def explore_waiting() -> None:
-    dead = Exploration.objects.filter(
-        state=State.RUNNING, alive_at__lt=timezone.now() - _PRESUMED_DEAD
-    )
-    dead.update(state=State.FAILED, message="The run was stopped before it ended.")
+    Exploration.objects.end_dead(_PRESUMED_DEAD)
     waiting = Exploration.objects.filter(state=State.WAITING)
     for exploration in waiting.select_related("community"):
-        if waiting.filter(pk=exploration.pk).update(state=State.RUNNING, alive_at=timezone.now()):
+        if Exploration.objects.take(exploration.pk):
             _carry_out(exploration)
     for cluster in Cluster.objects.filter(to_split=True):
         # Only the process that trains should load scikit-learn.

@@ -65,13 +65,13 @@ def cancel_training(community: Community) -> None:
 def train_waiting() -> None:
     waiting = TrainingRun.objects.filter(state=State.WAITING)
     while run := waiting.order_by("pk").first():
-        if waiting.filter(pk=run.pk).update(state=State.RUNNING, alive_at=timezone.now()):
+        if TrainingRun.objects.take(run.pk):
             _carry_out(run)
 
 
 def schedule_training() -> None:
     """Ask for a run wherever enough labels are new."""
-    _end_dead_runs()
+    TrainingRun.objects.end_dead(_PRESUMED_DEAD)
     communities = Community.objects.filter(retrains_itself=True)
     for community in communities.annotate(last_run=Max("training_runs__created_at")):
         labels, last_run = standing_labels(community), community.last_run
@@ -86,7 +86,7 @@ def schedule_training() -> None:
 
 
 def _new_run(community: Community, **fields: object) -> TrainingRun:
-    _end_dead_runs()
+    TrainingRun.objects.end_dead(_PRESUMED_DEAD)
     try:
         with transaction.atomic():
             return community.training_runs.create(**fields)
@@ -124,13 +124,6 @@ def _carry_out(run: TrainingRun, say: Say = logger.info) -> TrainingRun:
     finally:
         run.save(update_fields=["state", "message", "results", "version"])
     return run
-
-
-def _end_dead_runs() -> None:
-    dead = TrainingRun.objects.filter(
-        state=State.RUNNING, alive_at__lt=timezone.now() - _PRESUMED_DEAD
-    )
-    dead.update(state=State.FAILED, message="The run was stopped before it ended.")
 
 
 @contextmanager

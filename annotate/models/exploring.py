@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
+from annotate.models.runs import RunQuerySet
 from moderation.models import Community, Revision, User
 
 
@@ -21,6 +22,8 @@ class Exploration(models.Model):
     comments = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
     alive_at = models.DateTimeField(default=timezone.now)
+
+    objects = RunQuerySet.as_manager()
 
     class Meta:
         constraints = [

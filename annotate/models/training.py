@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from annotate.models.runs import RunQuerySet
 from moderation.models import Community, ModelVersion, User
 
 
@@ -27,6 +28,8 @@ class TrainingRun(models.Model):
     version = models.OneToOneField(ModelVersion, models.PROTECT, null=True, related_name="run")
     created_at = models.DateTimeField(default=timezone.now)
     alive_at = models.DateTimeField(default=timezone.now)
+
+    objects = RunQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -1,0 +1,20 @@
+"""What training runs and explorations share: a worker takes them, and may die with them."""
+
+from datetime import timedelta
+from typing import TypeVar
+
+from django.db import models
+from django.utils import timezone
+
+Run = TypeVar("Run", bound=models.Model)
+
+
+class RunQuerySet(models.QuerySet[Run]):
+    def take(self, pk: int) -> bool:
+        """False if it no longer waits, as when another worker was first."""
+        waiting = self.filter(pk=pk, state="waiting")
+        return bool(waiting.update(state="running", alive_at=timezone.now()))
+
+    def end_dead(self, silent_for: timedelta) -> None:
+        dead = self.filter(state="running", alive_at__lt=timezone.now() - silent_for)
+        dead.update(state="failed", message="The run was stopped before it ended.")
