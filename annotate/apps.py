@@ -5,7 +5,7 @@ class AnnotateConfig(AppConfig):
     name = "annotate"
 
     def ready(self) -> None:
-        from annotate.actions.erasure import forget
-        from moderation.signals import erasing
+        from annotate.erasure import forget
+        from moderation.privacy.signals import erasing
 
         erasing.connect(forget)

@@ -1,6 +1,9 @@
 from celery import shared_task
 
-from annotate.actions import explore, jobs, runs, spot_checks, ties
+from annotate.authors import ties
+from annotate.explore import runs as explorations
+from annotate.labelling import jobs, spot_checks
+from annotate.training import runs
 
 
 @shared_task
@@ -31,11 +34,11 @@ def follow_comments() -> None:
 @shared_task
 def rank_authors() -> None:
     # Only the process that trains should load scikit-learn.
-    from annotate.actions import standings
+    from annotate.authors import ranking
 
-    standings.rank_authors()
+    ranking.rank_authors()
 
 
 @shared_task
 def explore_waiting() -> None:
-    explore.explore_waiting()
+    explorations.explore_waiting()

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.common import print_table, rows_of
-from ml import audit
-from ml.files import base_model
+from ml.metrics import audit
 from ml.scores import THRESHOLD
+from ml.serving.files import base_model
 
 TRAFFIC = 25_000
 SHARE = 0.02

@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.common import print_table, rows_of, start_a_site
 from ml.authors.risk import History, rank
-from ml.files import base_model
+from ml.serving.files import base_model
 
 AUTHORS, EDGES = 100_000, 1_000_000
 
@@ -34,12 +34,12 @@ def at_scale():
 
 
 def beside_scoring(data):
-    from annotate.actions.standings import rank_authors
-    from annotate.actions.ties import follow_comments
-    from moderation.actions.communities import create_community
-    from moderation.actions.incoming import Incoming
-    from moderation.actions.receive import receive
-    from moderation.actions.scoring import score_a_round
+    from annotate.authors.ranking import rank_authors
+    from annotate.authors.ties import follow_comments
+    from moderation.communities.create import create_community
+    from moderation.intake.incoming import Incoming
+    from moderation.intake.receive import receive
+    from moderation.scoring.worker import score_a_round
 
     def cpu(work):
         start = time.process_time()

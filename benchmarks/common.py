@@ -9,7 +9,7 @@ import time
 import django
 from django.core.management import call_command
 
-from ml.tables import read_rows
+from moderation.files.tables import read_rows
 
 
 def rows_of(data, name, split="dev"):

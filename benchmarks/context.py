@@ -13,12 +13,12 @@ from sklearn.metrics import f1_score, roc_auc_score
 from benchmarks.common import print_table
 from ml.authors import risk
 from ml.authors.record import REVIEW_SECONDS, Memory, Post
-from ml.files import base_model
 from ml.scores import VERDICTS, Context
-from ml.tables import read_rows
-from ml.training.context_head import fit_context_head
+from ml.serving.files import base_model
+from ml.training.community.context_head import fit_context_head
 from ml.training.dataset import Dataset, Sample
 from ml.training.recipes import Job, Options, train
+from moderation.files.tables import read_rows
 
 THREADS = {"conda": "match", "stormfront": "post", "fox_news": "thread"}
 SEEDS = range(5)

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from ml.tables import read_rows
+from moderation.files.tables import read_rows
 
 NAME = "unitary/toxic-bert"
 # Batches by tokens and not by rows: large ones of long texts fall out of the processor's cache.

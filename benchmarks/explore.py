@@ -12,7 +12,7 @@ from benchmarks.common import print_table, rows_of, start_a_site, time_and_memor
 from benchmarks.learning import auc
 from ml.explore.findings import METHODS
 from ml.explore.summary import explore
-from ml.files import base_model
+from ml.serving.files import base_model
 from tests.running import FLAGDESK, Site
 
 CLASSES = {"conda": "intent", "gametox": "class"}
@@ -43,8 +43,8 @@ def quality(data):
 
 
 def teaching(data):
-    from annotate.actions.cluster_labels import SAMPLE, label_cluster, texts_of
-    from annotate.actions.explore import ask_to_explore, explore_waiting
+    from annotate.explore.labels import SAMPLE, label_cluster, texts_of
+    from annotate.explore.runs import ask_to_explore, explore_waiting
     from annotate.models import Cluster
     from benchmarks.replay import Replay
     from moderation.models import Revision

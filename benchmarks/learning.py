@@ -10,7 +10,7 @@ from matplotlib import pyplot
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.common import print_table, rows_of, start_a_site
-from ml.files import base_model
+from ml.serving.files import base_model
 
 SETS = ["conda", "gametox", "stormfront"]
 WAYS = {

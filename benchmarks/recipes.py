@@ -77,10 +77,10 @@ def scratch_export(bench):
     """The network alone, in torch and in ONNX. Neither size nor speed depends on its training."""
     import torch
 
-    from ml.export import export
-    from ml.runtime import session
-    from ml.training.neural import Network
+    from ml.compiling.export import export
+    from ml.serving.runtime import session
     from ml.training.recipes import bert, scratch
+    from ml.training.recipes.neural import Network
 
     network, folder = Network(scratch.new_encoder(8000, 64), bert.head(256, 2)), bench.site.folder
     export(network, folder, small_embeddings=True)

@@ -4,19 +4,19 @@ import random
 import uuid
 from itertools import islice
 
-from annotate.actions import jobs
-from annotate.actions.answers import answer, take_item
-from annotate.actions.runs import train_here
-from annotate.actions.spot_checks import draw_spot_checks
-from moderation.actions.claims import claim_next
-from moderation.actions.communities import create_community
-from moderation.actions.decide import decide
-from moderation.actions.incoming import Incoming
-from moderation.actions.members import add_member
-from moderation.actions.receive import receive
-from moderation.actions.scoring import score_a_round
+from annotate.labelling import jobs
+from annotate.labelling.answers import answer, take_item
+from annotate.labelling.spot_checks import draw_spot_checks
+from annotate.training.runs import train_here
+from moderation.accounts.members import add_member
+from moderation.cases.claims import claim_next
+from moderation.communities.create import create_community
+from moderation.intake.incoming import Incoming
+from moderation.intake.receive import receive
 from moderation.models import Comment, Origin, ScoringJob, Verdict
-from moderation.queries.models import cascade_of
+from moderation.review.decide import decide
+from moderation.scoring.live_model import cascade_of
+from moderation.scoring.worker import score_a_round
 
 HISTORY = 10_000
 

@@ -12,10 +12,10 @@ from platformdirs import user_cache_path
 
 from benchmarks.common import print_table, rows_of
 from benchmarks.detoxify import Detoxify
-from ml.evaluation import measure
-from ml.files import base_model
-from ml.highlights import highlights
+from ml.metrics.evaluation import measure
 from ml.scores import THRESHOLD
+from ml.serving.files import base_model
+from ml.serving.highlights import highlights
 
 SETS = ["jigsaw_test", "conda", "gametox", "hatecheck", "openai_moderation", "dynahate"]
 PEER_THRESHOLD = 0.5

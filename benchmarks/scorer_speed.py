@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from benchmarks.common import print_table, rows_of, time_and_memory, write_csv
-from ml.files import base_model
+from ml.serving.files import base_model
 from tests.running import FLAGDESK
 
 COMMANDS = [[*FLAGDESK, "score"], [sys.executable, "-m", "benchmarks.detoxify"]]

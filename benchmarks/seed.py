@@ -45,15 +45,15 @@ def fill(count):
     from django.utils import timezone
 
     from ml.scores import CATEGORIES, Result
-    from moderation.actions.communities import add_rule
-    from moderation.actions.decide import decide
-    from moderation.actions.incoming import Incoming
-    from moderation.actions.members import add_member
-    from moderation.actions.receive import receive
-    from moderation.actions.report import file_report
-    from moderation.actions.store_scores import store_scores
+    from moderation.accounts.members import add_member
+    from moderation.intake.incoming import Incoming
+    from moderation.intake.receive import receive
     from moderation.models import Community, ScoringJob, Verdict
-    from moderation.queries.assess import Assessment
+    from moderation.policy.rules import add_rule
+    from moderation.reports.file import file_report
+    from moderation.review.decide import decide
+    from moderation.scoring.assess import Assessment
+    from moderation.scoring.store import store_scores
 
     def assessment(job, score):
         categories = dict.fromkeys(CATEGORIES, 0.0) | {"toxic": score, "insult": score - 0.2}

@@ -6,14 +6,14 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.common import print_table, rows_of, start_a_site
-from ml.files import base_model
+from ml.serving.files import base_model
 
 
 def measure(messages):
-    from moderation.actions.communities import create_community
-    from moderation.actions.incoming import Incoming
-    from moderation.actions.receive import receive
-    from moderation.actions.scoring import score_a_round
+    from moderation.communities.create import create_community
+    from moderation.intake.incoming import Incoming
+    from moderation.intake.receive import receive
+    from moderation.scoring.worker import score_a_round
 
     # Lines with no author are never joined.
     for name, author in [("alone", None), ("together", "player")]:

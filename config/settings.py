@@ -64,7 +64,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
-    "moderation.pages.middleware.ShowRefusals",
+    "moderation.web.middleware.ShowRefusals",
 ]
 ROOT_URLCONF = "config.urls"
 TEMPLATES = [
@@ -82,7 +82,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "moderation.pages.renderer.Renderer"
+FORM_RENDERER = "moderation.web.renderer.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 # For community users' pages. Moderators' are in English.
 LANGUAGE_CODE = "en"
@@ -129,7 +129,7 @@ OTP_TOTP_ISSUER = "Flagdesk"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_CLIENT_IP_CALLABLE = "moderation.pages.access.client_address"
+AXES_CLIENT_IP_CALLABLE = "moderation.web.access.client_address"
 AXES_DISABLE_ACCESS_LOG = True
 
 CONTENT_SECURITY_POLICY = {

@@ -10,7 +10,7 @@ def _warm_up() -> None:
     """Or the first caller would wait for the model to load, and Coral would give up."""
     from django.urls import resolve
 
-    from ml.files import base_model
+    from ml.serving.files import base_model
 
     resolve("/healthz")
     base_model().score(["hello"])

@@ -3,21 +3,26 @@ from typing import Any
 from celery import shared_task, signals
 from celery.worker import state
 
-from moderation.actions import alerts, connections, receipts, retention, sanctions, scoring, waves
-from moderation.actions import scrub as scrubbing
+from moderation.alerts import send
+from moderation.authors import sanctions
 from moderation.connectors.worker import start_deliveries
-from moderation.wake import wake
+from moderation.delivery.tidy import forget_old_deliveries
+from moderation.privacy import retention
+from moderation.privacy import scrub as scrubbing
+from moderation.record.wake import wake
+from moderation.reports import receipt_mail
+from moderation.scoring import waves, worker
 
 
 @shared_task
 def score_waiting() -> None:
-    while scoring.score_a_round() and state.should_stop is None:
+    while worker.score_a_round() and state.should_stop is None:
         pass
 
 
 @shared_task
 def send_alerts() -> None:
-    alerts.send_alerts()
+    send.send_alerts()
 
 
 @shared_task
@@ -28,7 +33,7 @@ def deliver() -> None:
 @shared_task
 def tidy() -> None:
     waves.forget_old_fingerprints()
-    connections.forget_old_deliveries()
+    forget_old_deliveries()
 
 
 @shared_task
@@ -38,7 +43,7 @@ def end_sanctions() -> None:
 
 @shared_task
 def send_receipts() -> None:
-    receipts.send_receipts()
+    receipt_mail.send_receipts()
 
 
 @shared_task

@@ -8,9 +8,9 @@ from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 from rest_framework.test import APIClient
 
-from ml.files import base_model
-from moderation.actions.communities import create_community
-from moderation.actions.members import add_member
+from ml.serving.files import base_model
+from moderation.accounts.members import add_member
+from moderation.communities.create import create_community
 from moderation.models import ApiKey
 from tests.endpoint import Endpoint
 from tests.helpers import Forum, signed_in

@@ -12,17 +12,17 @@ from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from moderation.actions.decide import decide
-from moderation.actions.deliver import work_on
-from moderation.actions.incoming import Incoming
-from moderation.actions.labels import import_labels
-from moderation.actions.receive import receive
-from moderation.actions.report import file_report
-from moderation.actions.scoring import score_a_round
+from moderation.cases.queue import open_cases
 from moderation.connectors.worker import CONNECTORS
+from moderation.delivery.deliver import work_on
+from moderation.intake.incoming import Incoming
+from moderation.intake.receive import receive
+from moderation.labels.importing import import_labels
+from moderation.labels.standing import training_labels
 from moderation.models import Community, Connection, PersonalToken, Verdict
-from moderation.queries.labels import training_labels
-from moderation.queries.queue import open_cases
+from moderation.reports.file import file_report
+from moderation.review.decide import decide
+from moderation.scoring.worker import score_a_round
 
 FINE = "Thanks for the route description, the section about the ridge was very helpful on Sunday."
 RUDE = "You are a stupid idiot and everyone here hates you."
@@ -73,7 +73,7 @@ class Forum:
         self.community.refresh_from_db()
 
     def queue(self):
-        return [case.comment for case in open_cases(self.community).order_by("due", "pk")]
+        return [case.comment for case in open_cases(self.community).order_by("queue_rank", "pk")]
 
 
 def score_all():

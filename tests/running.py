@@ -40,7 +40,7 @@ class Site:
 
     def connect_webhook(self, slug, url):
         code = (
-            "from moderation.actions.connections import connect\n"
+            "from moderation.connectors.connections import connect\n"
             f"connect(Community.objects.get(slug={slug!r}), 'webhook', {url!r})"
         )
         self.run("shell", "--command", code)

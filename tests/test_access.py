@@ -10,12 +10,12 @@ from django.shortcuts import get_object_or_404
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from annotate.actions.jobs import label_a_sample
-from moderation.actions.connections import connect
-from moderation.actions.members import add_member, operator
-from moderation.actions.sanctions import sanction
+from annotate.labelling.jobs import label_a_sample
+from moderation.accounts.members import add_member, operator
+from moderation.authors.sanctions import sanction
+from moderation.connectors.connections import connect
 from moderation.models import ApiKey, PersonalToken
-from moderation.pages import access
+from moderation.web import access
 from tests.helpers import fresh, remove, signed_in
 
 RULES = {

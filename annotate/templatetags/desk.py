@@ -8,10 +8,10 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from annotate import markup, wording
-from annotate.queries.backlog import CAP
-from ml.languages import language_name
+from annotate.desk.backlog import CAP
+from annotate.display import markup, wording
 from ml.scores import LIKELY
+from ml.text.languages import language_name
 from moderation.models import Comment, Member, Score
 
 register = template.Library()

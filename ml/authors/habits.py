@@ -8,10 +8,10 @@ from functools import cache
 import numpy as np
 from urllib3.util import parse_url
 
-from ml import ngrams
 from ml.authors.traits import HASHTAG, LINK, MENTION, READ, TRAITS, traits, words_of
-from ml.files import base_model
-from ml.languages import detect
+from ml.serving.files import base_model
+from ml.text import ngrams
+from ml.text.languages import detect
 
 Top = list[tuple[str, int]]
 _SHOWN = 5

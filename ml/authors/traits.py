@@ -6,10 +6,10 @@ from functools import cache, lru_cache
 import numpy as np
 from scipy.special import expit
 
-from ml import ngrams
-from ml.disguises import clean
-from ml.files import base_model
 from ml.scores import LIKELY, Floats
+from ml.serving.files import base_model
+from ml.text import ngrams
+from ml.text.disguises import clean
 
 TRAITS = (
     *("rudeness", "length", "hashtags", "mentions", "links"),

@@ -10,10 +10,10 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 from sklearn.preprocessing import normalize
 
-from ml.cascade import Cascade
 from ml.explore.grouping import FITTED, Grouping, Report, k_means, nearest
-from ml.passages import passages
 from ml.scores import CATEGORIES, LIKELY, Floats
+from ml.serving.cascade import Cascade
+from ml.text.passages import passages
 
 # Some texts' vectors, scores and categories.
 Chunk = tuple[Floats, Floats, np.ndarray]

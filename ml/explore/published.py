@@ -17,8 +17,8 @@ from ml.explore.grouping import (
     k_means,
     nearest,
 )
-from ml.languages import detect
 from ml.scores import Floats
+from ml.text.languages import detect
 
 Words = list[str]
 Represent = Callable[[list[Words]], Floats]

@@ -12,11 +12,11 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.manifold import TSNE
 
 from ml.authors.traits import words_of
-from ml.cascade import Cascade
 from ml.explore import by_meaning, published
 from ml.explore.findings import DEFAULT, CannotExplore, Findings, Kind, Point
 from ml.explore.grouping import DROPPED, Grouping, Report
 from ml.scores import CATEGORIES, Floats
+from ml.serving.cascade import Cascade
 
 FEWEST = 20
 PERIODS = 12

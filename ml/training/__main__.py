@@ -7,13 +7,14 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from ml.bert import Bert
-from ml.encoders import Encoder
-from ml.files import BASE_FOLDER, pack, write_folder
-from ml.training import corpus, lessons
-from ml.training.bert import fit_adapter
-from ml.training.calibration import calibrated
-from ml.training.tiers import fit_tiers
+from ml.serving.bert import Bert
+from ml.serving.encoders import Encoder
+from ml.serving.files import BASE_FOLDER, pack, write_folder
+from ml.training.base import corpus
+from ml.training.base import training_sets as lessons
+from ml.training.base.bert import fit_adapter
+from ml.training.base.calibration import calibrated
+from ml.training.base.tiers import fit_tiers
 
 ENCODER = Encoder(
     name="sentence-transformers/all-MiniLM-L6-v2",

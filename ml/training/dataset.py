@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ml.languages import detect
 from ml.scores import VERDICTS, Context
+from ml.text.languages import detect
 
 # A model reads a language once it has learned from this many texts in it.
 TEXTS_FOR_A_LANGUAGE = 200

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from ml.classifiers.classifier import Calibration
 from ml.scores import Floats
+from ml.serving.classifiers.classifier import Calibration
 
 
 def fit_calibration(

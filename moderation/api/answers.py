@@ -6,9 +6,9 @@ from typing import Literal, TypedDict, cast
 
 from django.db.models import Count
 
+from moderation.appeals.outcomes import statement_links
 from moderation.models import Comment, Event, Report
-from moderation.private_links import private_link
-from moderation.queries.outcomes import statement_links
+from moderation.web.private_links import private_link
 
 StatusName = Literal["pending", "visible", "held", "removed", "deleted"]
 

@@ -1,6 +1,5 @@
 """One shape for every error: a sentence, and for bad input each field's own."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
@@ -10,7 +9,8 @@ from rest_framework.response import Response
 from rest_framework.settings import api_settings
 from rest_framework.views import exception_handler
 
-from moderation.errors import Conflict, Refused
+from moderation.intake.problems import problems, sentence
+from moderation.record.errors import Conflict, Refused
 
 
 def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -27,23 +27,3 @@ def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
         errors = list(problems(error.detail))
         return Response({"detail": sentence(errors[0]), "errors": errors}, 400)
     return exception_handler(error, context)
-
-
-def problems(detail: Any, field: str = "", index: int | None = None) -> Iterator[dict[str, Any]]:
-    """Flatten DRF's nested errors."""
-    if not isinstance(detail, dict):
-        for message in detail if isinstance(detail, list) else [detail]:
-            yield {"index": index, "field": field or None, "message": str(message)}
-        return
-    for key, inner in detail.items():
-        if isinstance(key, int):
-            yield from problems(inner, field, key)
-        elif key == api_settings.NON_FIELD_ERRORS_KEY:
-            yield from problems(inner, field, index)
-        else:
-            yield from problems(inner, f"{field}.{key}".lstrip("."), index)
-
-
-def sentence(problem: dict[str, Any]) -> str:
-    item = None if problem["index"] is None else f"item {problem['index']}"
-    return ": ".join(filter(None, [item, problem["field"], problem["message"]]))

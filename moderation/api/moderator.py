@@ -5,17 +5,17 @@ from typing import cast
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from moderation.actions.claims import claim_next
-from moderation.actions.decide import decide
 from moderation.api import answers, requests
 from moderation.api.access import ModeratorView
 from moderation.api.platform import answerable
 from moderation.api.requests import validated
 from moderation.api.schema import documented
+from moderation.appeals.outcomes import waiting_appeals
+from moderation.cases.claims import claim_next
 from moderation.models import Case, Verdict
-from moderation.queries.conflicts import conflict_over
-from moderation.queries.outcomes import waiting_appeals
-from moderation.queries.rules import cited_rule
+from moderation.review.conflicts import conflict_over
+from moderation.review.decide import decide
+from moderation.review.rules import cited_rule
 
 
 class NextCase(ModeratorView):

@@ -7,23 +7,24 @@ from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from moderation.actions.delete import delete_comment, erase_author
-from moderation.actions.incoming import Incoming
-from moderation.actions.receive import receive
-from moderation.actions.report import file_report
-from moderation.actions.scoring import score_now
 from moderation.api import answers, requests
 from moderation.api.access import PlatformView
 from moderation.api.answers import CommentAnswer, comment_answers
-from moderation.api.comments import IncomingCommentSerializer
 from moderation.api.requests import validated
 from moderation.api.schema import documented
-from moderation.errors import Refused
+from moderation.delivery.feed import feed
+from moderation.intake.delete import delete_comment
+from moderation.intake.incoming import Incoming
+from moderation.intake.receive import receive
+from moderation.intake.serializers import IncomingCommentSerializer
 from moderation.models import Comment
-from moderation.private_links import private_link
-from moderation.queries.feed import feed
-from moderation.queries.models import live_model
-from moderation.queries.person import export_person
+from moderation.privacy.erase import erase_author
+from moderation.privacy.export import export_person
+from moderation.record.errors import Refused
+from moderation.reports.file import file_report
+from moderation.scoring.live_model import live_model
+from moderation.scoring.worker import score_now
+from moderation.web.private_links import private_link
 
 _ONE_OR_MANY = CommentAnswer | list[CommentAnswer]
 

@@ -6,8 +6,8 @@ from typing import Any
 from drf_spectacular.utils import PolymorphicProxySerializer
 from rest_framework import serializers
 
-from moderation.api.comments import IncomingCommentSerializer
-from moderation.api.fields import OPTIONAL, IdOr, Text, optional_text
+from moderation.intake.fields import OPTIONAL, IdOr, Text, optional_text
+from moderation.intake.serializers import IncomingCommentSerializer
 from moderation.models import Verdict
 from moderation.models.case import NOTE_LENGTH
 from moderation.models.comment import ID_LENGTH, TEXT_LENGTH

@@ -5,7 +5,7 @@ from django.urls.converters import PathConverter
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from moderation.api import moderator, platform
-from moderation.text import storable
+from moderation.record.text import storable
 
 
 class PlatformId(PathConverter):

@@ -1,1 +1,1 @@
-"""Webhooks, Discourse and Discord: each tells a platform what the outbox holds."""
+"""Connections to platforms. Each platform is a folder, listed in registry.py."""

@@ -8,8 +8,8 @@ from requests_hardened.ip_filter import InvalidIPAddress
 from urllib3 import Retry
 from urllib3.exceptions import HTTPError, InvalidHeader
 
-from moderation.connectors.connector import Connector, Failure, Unreachable
-from moderation.outbound import session_for
+from moderation.delivery.connector import Connector, Failure, Unreachable
+from moderation.web.outbound import session_for
 
 _LONGEST_WAIT = 3600
 

@@ -5,16 +5,13 @@ import threading
 
 from django.db import connection as database
 
-from moderation.actions.deliver import ready_to_work, work_on
-from moderation.connectors.connector import Connector
-from moderation.connectors.discourse import Discourse
-from moderation.connectors.webhook import Webhook
+from moderation.connectors.registry import PLATFORMS
+from moderation.delivery.deliver import ready_to_work, work_on
 from moderation.models import Connection
 
 logger = logging.getLogger(__name__)
 
-# Discord's run in the bot's own process.
-CONNECTORS: dict[str, type[Connector]] = {"webhook": Webhook, "discourse": Discourse}
+CONNECTORS = {kind: one.connector for kind, one in PLATFORMS.items() if one.connector}
 
 
 def start_deliveries() -> list[threading.Thread]:

@@ -11,11 +11,11 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 from tqdm import tqdm
 
-from ml.bert import BertUnavailable
-from ml.files import BadModel
-from ml.tables import BadFile
-from moderation.errors import Conflict, Refused
+from ml.serving.bert import BertUnavailable
+from ml.serving.files import BadModel
+from moderation.files.tables import BadFile
 from moderation.models import Community
+from moderation.record.errors import Conflict, Refused
 
 
 class FlagdeskCommand(BaseCommand):

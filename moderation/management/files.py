@@ -7,17 +7,17 @@ from typing import Any, TypeVar
 
 from django.core.management import CommandError
 
-from ml.bert import BertUnavailable
-from ml.cascade import Cascade
-from ml.cells import as_chat
-from ml.files import BASES, ENGLISH, base_model, read_folder
 from ml.scores import THRESHOLD
-from ml.tables import BadFile, Row, column_name, read_rows
+from ml.serving.bert import BertUnavailable
+from ml.serving.cascade import Cascade
+from ml.serving.files import BASES, ENGLISH, base_model, read_folder
+from moderation.files.cells import as_chat
+from moderation.files.tables import BadFile, Row, column_name, read_rows
 from moderation.management.base import FlagdeskCommand, find_community
 from moderation.models.comment import TEXT_LENGTH
 from moderation.models.scoring import BASE_MODEL
-from moderation.queries.models import cascade_of
-from moderation.text import storable
+from moderation.record.text import storable
+from moderation.scoring.live_model import cascade_of
 
 Parsed = TypeVar("Parsed")
 _MOST_NAMED = 50

@@ -1,15 +1,19 @@
 from moderation.models.appeal import Appeal
-from moderation.models.case import Case, Note, Report, Skip
-from moderation.models.comment import Author, Comment, Origin, Revision, Status
+from moderation.models.case import Case, Note, Skip
+from moderation.models.comment import Author, Comment, Revision, Status
 from moderation.models.community import Community, Member, Reason, Rule, User, WatchedPhrase
 from moderation.models.connection import Connection, Delivery
 from moderation.models.credential import ApiKey, PersonalToken, SignInLink
-from moderation.models.decision import Decision, Label, Verdict
+from moderation.models.decision import Decision, Verdict
 from moderation.models.event import Event, Outbox
-from moderation.models.overview import Notice, Tally
+from moderation.models.label import Label
+from moderation.models.notice import Notice
+from moderation.models.origin import Origin
+from moderation.models.report import Report
 from moderation.models.sanction import AuthorNote, Sanction, SanctionAppeal
 from moderation.models.scoring import Fingerprint, Heartbeat, ModelVersion, Score, ScoringJob
 from moderation.models.search import SearchEntry
+from moderation.models.tally import Tally
 
 __all__ = [
     "ApiKey",

@@ -4,10 +4,10 @@ from datetime import datetime, timedelta
 
 from django.db import models
 
-from moderation.models.case import Report
 from moderation.models.comment import Comment
 from moderation.models.community import Community
 from moderation.models.decision import Decision
+from moderation.models.report import Report
 
 # Six months, however long they are.
 APPEAL_WINDOW = timedelta(days=184)

@@ -1,11 +1,11 @@
-"""Reports, and the cases that wait for a person."""
+"""The cases that wait for a person."""
 
 from django.db import models
 from django.utils import timezone
 
 from ml.scores import CATEGORIES
-from moderation.models.comment import Author, Comment, Revision
-from moderation.models.community import Community, Reason, User
+from moderation.models.comment import Comment
+from moderation.models.community import Community, User
 
 NOTE_LENGTH = 2000
 _OPEN = models.Q(closed_at=None)
@@ -16,31 +16,6 @@ def has_category(name: str) -> models.Q:
     assert name in CATEGORIES
     sql = f"replace(%(expressions)s, '{name}', '') <> %(expressions)s"
     return models.Q(models.Func("categories", template=sql, output_field=models.BooleanField()))
-
-
-class Report(models.Model):
-    comment = models.ForeignKey(Comment, models.PROTECT, related_name="reports")
-    revision = models.ForeignKey(Revision, models.PROTECT, related_name="reports", db_index=False)
-    reporter = models.ForeignKey(Author, models.PROTECT, related_name="reports")
-    reason = models.ForeignKey(Reason, models.PROTECT, related_name="reports", db_index=False)
-    note = models.TextField(blank=True)
-    email = models.EmailField(blank=True)
-    language = models.CharField(max_length=10, blank=True)
-    # They are to be written to once there is an outcome.
-    mail_due = models.BooleanField(default=False)
-    # From the reporter's record when they filed it; 1 for a newcomer.
-    weight = models.FloatField()
-    created_at = models.DateTimeField(default=timezone.now)
-    # The reported comment's author, here so that a burst on one author is found by an index.
-    against = models.ForeignKey(Author, models.PROTECT, null=True, related_name="+", db_index=False)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["revision", "reporter"], name="one_report")]
-        indexes = [
-            models.Index(fields=["against", "created_at"], name="reports_against"),
-            models.Index(fields=["reason", "comment"], name="reports_by_reason"),
-            models.Index(fields=["id"], condition=models.Q(mail_due=True), name="receipts_due"),
-        ]
 
 
 class Case(models.Model):
@@ -61,6 +36,8 @@ class Case(models.Model):
         UNSCORED = "unscored", "Could not be scored"
         LANGUAGE = "language", "In another language"
 
+    FLAGGED_BY_MODEL = (Cause.MODEL, Cause.LINES)
+
     community = models.ForeignKey(Community, models.PROTECT, related_name="cases", db_index=False)
     comment = models.ForeignKey(Comment, models.PROTECT, related_name="cases")
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.FLAG)
@@ -68,12 +45,12 @@ class Case(models.Model):
     opened_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
 
-    # What ranks it; see actions/cases.py. The queue is in order of `due`.
+    # What ranks it; see cases/rank.py. The queue is in order of `queue_rank`.
     score = models.FloatField(default=0)
     categories = models.CharField(max_length=100, blank=True)
     report_weight = models.FloatField(default=0)
     urgent_since = models.DateTimeField(null=True)
-    due = models.DateTimeField()
+    queue_rank = models.DateTimeField()
     wave = models.BigIntegerField(null=True)
     line_count = models.PositiveIntegerField(default=1)
 
@@ -90,23 +67,23 @@ class Case(models.Model):
             models.UniqueConstraint(fields=["comment", "kind"], condition=_OPEN, name="one_case")
         ]
         indexes = [
-            models.Index(fields=["community", "due", "id"], condition=_OPEN, name="queue"),
+            models.Index(fields=["community", "queue_rank", "id"], condition=_OPEN, name="queue"),
             models.Index(fields=["community", "opened_at"], condition=_OPEN, name="oldest_cases"),
-            models.Index(fields=["wave", "due"], condition=_OPEN, name="cases_by_wave"),
+            models.Index(fields=["wave", "queue_rank"], condition=_OPEN, name="cases_by_wave"),
             models.Index(
-                fields=["community", "due", "id"],
+                fields=["community", "queue_rank", "id"],
                 condition=_OPEN & models.Q(escalated=True),
                 name="escalated_cases",
             ),
             models.Index(
-                fields=["claimed_by", "community", "due", "id"],
+                fields=["claimed_by", "community", "queue_rank", "id"],
                 condition=_OPEN & models.Q(claimed_by__isnull=False),
                 name="claims",
             ),
             # So that the queue of a rare category is not looked for among all the others.
             *(
                 models.Index(
-                    fields=["community", "due", "id"],
+                    fields=["community", "queue_rank", "id"],
                     condition=_OPEN & has_category(category),
                     name=f"queue_of_{category}",
                 )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from django.db import models
 
 from moderation.models.community import Community
+from moderation.models.origin import Origin
 
 if TYPE_CHECKING:
     from moderation.models.case import Case
@@ -26,17 +27,6 @@ class Status(models.TextChoices):
     HELD = "held"
     REMOVED = "removed"
     DELETED = "deleted"
-
-
-class Origin(models.TextChoices):
-    API = "api"
-    FILE = "file"
-    # From a file too, but already dealt with: it opens no case and tells the platform nothing.
-    HISTORY = "history"
-    REPORT = "report"
-    # Its terms forbid training on its messages, and profiling its users.
-    DISCORD = "discord"
-    UNVERIFIED = "unverified"
 
 
 class Author(models.Model):
@@ -137,10 +127,16 @@ class Comment(models.Model):
 class Revision(models.Model):
     """One text that a comment has had. Only an erasure, or retention, blanks it."""
 
+    class State(models.TextChoices):
+        STORED = "stored"
+        ERASED = "erased"
+        EXPIRED = "expired"
+
     comment = models.ForeignKey(Comment, models.PROTECT, related_name="revisions", db_index=False)
     # None for a text that only a report quoted, which never becomes the current one.
     number = models.PositiveIntegerField(null=True)
     text = models.TextField()
+    state = models.CharField(max_length=7, choices=State, default=State.STORED)
     url = models.TextField(blank=True)
     metadata = models.JSONField(null=True)
     # What the platform said, on arrival, of its author and of whom it refers to.
@@ -153,3 +149,7 @@ class Revision(models.Model):
         indexes = [
             models.Index(fields=["url"], condition=~models.Q(url=""), name="revisions_by_url")
         ]
+
+    @property
+    def has_text(self) -> bool:
+        return self.state == self.State.STORED

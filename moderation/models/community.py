@@ -64,7 +64,7 @@ class Community(models.Model):
     live_model = models.ForeignKey("ModelVersion", models.PROTECT, null=True, related_name="+")
     retrains_itself = models.BooleanField(default=True)
     # When a label that a version had learned from was last erased.
-    lesson_erased_at = models.DateTimeField(null=True)
+    training_text_erased_at = models.DateTimeField(null=True)
 
     link_secret = models.CharField(max_length=64, default=new_secret)
     public_form = models.BooleanField(
@@ -100,7 +100,7 @@ class Community(models.Model):
     @property
     def knows_erased_text(self) -> bool:
         """Whether the live version learned from a text that has been erased since."""
-        erased_at, live = self.lesson_erased_at, self.live_model
+        erased_at, live = self.training_text_erased_at, self.live_model
         return bool(erased_at and live and live.created_at < erased_at)
 
 

@@ -8,11 +8,6 @@ from moderation.models.event import Event
 
 
 class Connection(models.Model):
-    class Kind(models.TextChoices):
-        WEBHOOK = "webhook"
-        DISCOURSE = "discourse"
-        DISCORD = "discord"
-
     class Mode(models.TextChoices):
         # It records what it would have done.
         TRIAL = "trial"
@@ -21,7 +16,8 @@ class Connection(models.Model):
         PAUSED = "paused"
 
     community = models.ForeignKey(Community, models.PROTECT, related_name="connections")
-    kind = models.CharField(max_length=10, choices=Kind)
+    # A key of connectors/registry.py.
+    kind = models.CharField(max_length=10)
     mode = models.CharField(max_length=6, choices=Mode)
     # A URL; for Discord, the server's id.
     address = models.CharField(max_length=500)
@@ -39,7 +35,7 @@ class Connection(models.Model):
 
     leased_until = models.DateTimeField(null=True)
     failures = models.PositiveIntegerField(default=0)
-    resting_until = models.DateTimeField(null=True)
+    backoff_until = models.DateTimeField(null=True)
     # The present trouble, if any. It never quotes what the other side said.
     error = models.CharField(max_length=200, blank=True)
 

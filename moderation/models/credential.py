@@ -2,12 +2,16 @@
 
 import hashlib
 import secrets
+from datetime import timedelta
 from typing import Any, ClassVar
 
 from django.db import models
 from django.utils import timezone
 
 from moderation.models.community import Community, User
+
+# How long a rotated secret goes on working.
+OVERLAP = timedelta(days=1)
 
 
 def digest(secret: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import regex
 from django.db import connection, models
 
-from ml.phrases import UNSPACED
+from ml.text.phrases import UNSPACED
 from moderation.models.comment import Comment
 
 _WORD = regex.compile(rf"{UNSPACED}|[\p{{L}}\p{{M}}\p{{N}}]+")

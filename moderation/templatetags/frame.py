@@ -9,10 +9,10 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from moderation.appeals.outcomes import waiting_sanction_appeals
+from moderation.connectors.trouble import troubled
 from moderation.models import Notice
-from moderation.queries.deliveries import troubled
-from moderation.queries.health import health, oldest_unscored
-from moderation.queries.outcomes import waiting_sanction_appeals
+from moderation.scoring.health import health, oldest_unscored
 
 register = template.Library()
 
@@ -32,7 +32,7 @@ def tab(context: Any, name: str, title: str, also: str = "") -> SafeString:
     )
 
 
-@register.inclusion_tag("parts/notices.html", takes_context=True)
+@register.inclusion_tag("alerts/notices.html", takes_context=True)
 def notices(context: Any) -> dict[str, Any]:
     member, now = context["member"], timezone.now()
     shown = member.community.notices.filter(dismissed=False, updated_at__gt=now - _NOTICE_LIFE)

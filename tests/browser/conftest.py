@@ -1,6 +1,6 @@
 import pytest
 
-from moderation.actions.members import sign_in_link
+from moderation.accounts.sign_in_links import sign_in_link
 
 
 @pytest.fixture

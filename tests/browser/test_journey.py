@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from moderation.actions.members import sign_in_link
-from moderation.report_links import report_link
+from moderation.accounts.sign_in_links import sign_in_link
+from moderation.reports.signed_links import report_link
 from tests.helpers import FINE, fresh
 
 

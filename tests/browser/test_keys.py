@@ -2,9 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
-from moderation.actions.claims import release
-from moderation.actions.communities import add_rule
+from moderation.cases.claims import release
 from moderation.models import Decision
+from moderation.policy.rules import add_rule
 from tests.helpers import FINE, RUDE, THREAT, fresh, later, remove
 from tests.running import wait_until
 

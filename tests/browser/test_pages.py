@@ -1,24 +1,26 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from annotate.actions.answers import answer
-from annotate.actions.explore import ask_to_explore, explore_waiting
-from annotate.actions.jobs import label_a_sample
-from annotate.actions.runs import train_here
-from annotate.actions.standings import rank_authors
-from annotate.actions.ties import follow_comments
+from annotate.authors.ranking import rank_authors
+from annotate.authors.ties import follow_comments
+from annotate.explore.runs import ask_to_explore, explore_waiting
+from annotate.labelling.answers import answer
+from annotate.labelling.jobs import label_a_sample
 from annotate.models import Cluster, TrainingRun
-from moderation.actions import claims
-from moderation.actions.appeal import file_appeal
-from moderation.actions.communities import add_rule, save_reason, watch
-from moderation.actions.connections import connect
-from moderation.actions.incoming import Details
-from moderation.actions.marks import note_author
-from moderation.actions.members import add_member
-from moderation.actions.sanctions import appeal_sanction, sanction
+from annotate.training.runs import train_here
+from moderation.accounts.members import add_member
+from moderation.appeals.file import appeal_sanction, file_appeal
+from moderation.authors.marks import note_author
+from moderation.authors.sanctions import sanction
+from moderation.connectors.connections import connect
+from moderation.intake.incoming import Details
 from moderation.models import ApiKey
-from moderation.private_links import private_link
-from moderation.report_links import report_link
+from moderation.policy.rules import add_rule
+from moderation.policy.watch_list import watch
+from moderation.reports.reasons import save_reason
+from moderation.reports.signed_links import report_link
+from moderation.review.escalate import escalate
+from moderation.web.private_links import private_link
 from tests.helpers import MARKUP, RUDE, deliver, keep, remove, spoiler_labels, teach
 
 SETTINGS = [
@@ -66,7 +68,7 @@ def paths(forum, community, settings, live_server, ben, endpoint):
     comment = forum.edit(forum.post("Hello", parent=MARKUP, **about), f"{RUDE} {MARKUP}")
     for number in range(5):
         forum.report(comment, reporter=f"{MARKUP}{number}", note=MARKUP)
-    claims.escalate(member, comment.case_id, comment.version, MARKUP)
+    escalate(member, comment.case_id, comment.version, MARKUP)
     job = label_a_sample(community, 9, name=MARKUP, guidelines=MARKUP, people=2)
     for person, value in [(member, True), (ben, False)]:
         answer(person, job.items.order_by("pk").first(), value)

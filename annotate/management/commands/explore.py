@@ -7,11 +7,11 @@ from django.contrib.staticfiles import finders
 from django.core.management import CommandError
 from django.template.loader import render_to_string
 
-from annotate.actions.clusters import member, unsaved
-from annotate.queries.atlas import atlas
+from annotate.explore.atlas import atlas
+from annotate.explore.clusters import member, unsaved
 from ml.explore.findings import DEFAULT, METHODS, CannotExplore
 from ml.explore.summary import explore
-from ml.files import base_model
+from ml.serving.files import base_model
 from moderation.management.files import FileCommand, text_of
 from moderation.models import Member
 

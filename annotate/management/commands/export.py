@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotate.exports import EXPORTS, FORMATS
+from annotate.exports.tables import EXPORTS, FORMATS
 from moderation.management.base import FlagdeskCommand, find_community
 
 

@@ -6,16 +6,16 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from annotate.actions.runs import train_here
-from ml.cells import parse_label
-from ml.files import BASES, ENGLISH, base_model, pack, write_folder
+from annotate.training.runs import train_here
 from ml.scores import VERDICTS
-from ml.tables import Row, column_name
+from ml.serving.files import BASES, ENGLISH, base_model, pack, write_folder
 from ml.training import recipes
-from ml.training.chain import PRESETS, read_configuration
 from ml.training.dataset import CannotTrain, Dataset, Sample
+from ml.training.recipes.chain import PRESETS, read_configuration
+from moderation.files.cells import parse_label
+from moderation.files.contexts import Contexts
+from moderation.files.tables import Row, column_name
 from moderation.management.base import find_community
-from moderation.management.file_contexts import Contexts
 from moderation.management.files import FileCommand, text_of
 
 _MOST_CLASSES = 50

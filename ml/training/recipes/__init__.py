@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ml.cascade import Cascade
-from ml.classifiers.classifier import Classifier
 from ml.scores import Floats
+from ml.serving.cascade import Cascade
+from ml.serving.classifiers.classifier import Classifier
 from ml.training.dataset import TEXTS_FOR_A_LANGUAGE, CannotTrain, Dataset
 
 DEFAULT = "default"

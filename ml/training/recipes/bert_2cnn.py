@@ -2,10 +2,10 @@
 
 from torch import nn
 
-from ml.classifiers.neural import Neural
-from ml.training.layers import KERNELS, LocalPool, Strongest, convolution
-from ml.training.neural import fine_tune
+from ml.serving.classifiers.neural import Neural
 from ml.training.recipes import Job
+from ml.training.recipes.layers import KERNELS, LocalPool, Strongest, convolution
+from ml.training.recipes.neural import fine_tune
 
 
 def head(width: int, classes: int) -> nn.Module:

@@ -1,7 +1,7 @@
 """Adapt the base model's heads and its exit."""
 
 from ml.scores import VERDICTS
-from ml.training.adapt import adapt
+from ml.training.community.adapt import adapt
 from ml.training.dataset import CannotTrain
 from ml.training.recipes import Job, Trained
 

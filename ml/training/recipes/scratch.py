@@ -6,12 +6,12 @@ import torch
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 from transformers import BertConfig, BertModel
 
-from ml.classifiers.neural import Neural
-from ml.disguises import clean
-from ml.training.neural import train_network
+from ml.serving.classifiers.neural import Neural
+from ml.text.disguises import clean
+from ml.training.community.safety_examples import unjudged_samples
 from ml.training.recipes import Job
 from ml.training.recipes.bert import head
-from ml.training.reminders import unjudged_samples
+from ml.training.recipes.neural import train_network
 
 _VOCABULARY = 8000
 _MARKS = ["[CLS]", "[SEP]"]

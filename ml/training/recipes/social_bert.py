@@ -7,11 +7,11 @@ import torch
 from torch import Tensor, nn
 
 from ml.authors.encoding import fit_encoding
-from ml.classifiers.neural import Neural
+from ml.serving.classifiers.neural import Neural
 from ml.training.dataset import CannotTrain
-from ml.training.neural import Side, fine_tune
 from ml.training.recipes import Job
 from ml.training.recipes.bert import head
+from ml.training.recipes.neural import Side, fine_tune
 
 _HIDDEN = 64
 

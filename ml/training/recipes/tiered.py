@@ -11,14 +11,14 @@ from skl2onnx.common.data_types import FloatTensorType
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from ml.classifiers.terms import Features, Reading, numbers, tf_idf
-from ml.classifiers.tiered import Tiered, pack_features, tier_logits, unpack_features
-from ml.runtime import session
 from ml.scores import Floats
-from ml.training.chain import Chain, Tier, read_chain
+from ml.serving.classifiers.terms import Features, Reading, numbers, tf_idf
+from ml.serving.classifiers.tiered import Tiered, pack_features, tier_logits, unpack_features
+from ml.serving.runtime import session
+from ml.training.community.safety_examples import unjudged_samples
 from ml.training.dataset import CannotTrain, Sample
 from ml.training.recipes import Job
-from ml.training.reminders import unjudged_samples
+from ml.training.recipes.chain import Chain, Tier, read_chain
 from ml.training.temperature import fit_calibration
 
 _MOST_TERMS = 20_000

@@ -11,7 +11,7 @@ from ml.scores import LIKELY, Result
 from moderation.api.access import PlatformView
 from moderation.api.errors import answer_error
 from moderation.api.requests import TextsSerializer, validated
-from moderation.queries.models import live_model
+from moderation.scoring.live_model import live_model
 
 NOT_CHECKED = (
     *("sexual", "sexual/minors", "self-harm", "self-harm/intent", "self-harm/instructions"),

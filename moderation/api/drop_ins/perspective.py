@@ -10,15 +10,15 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from ml.languages import ENOUGH_TO_GUESS, detect
 from ml.scores import LIKELY, Result
-from moderation.actions.incoming import Incoming
-from moderation.actions.labels import import_labels
+from ml.text.languages import ENOUGH_TO_GUESS, detect
 from moderation.api.access import Bearer, PlatformView
 from moderation.api.drop_ins.perspective_errors import Invalid, answer_as_google
 from moderation.api.drop_ins.perspective_requests import ATTRIBUTES, Fields
+from moderation.intake.incoming import Incoming
+from moderation.labels.importing import import_labels
 from moderation.models import Label
-from moderation.queries.models import live_model
+from moderation.scoring.live_model import live_model
 
 _SENTENCE = re.compile(r".+?(?:[.!?]+\s+|\n\s*|\Z)", re.DOTALL)
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from moderation.api.drop_ins.perspective_errors import Invalid
-from moderation.text import storable
+from moderation.record.text import storable
 
 MOST_BYTES = 20_480
 # Each attribute's category. TOXICITY is the score itself.

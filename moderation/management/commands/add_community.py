@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from moderation.actions.communities import create_community
+from moderation.communities.create import create_community
 from moderation.management.base import FlagdeskCommand, set_up_database
 from moderation.models import ApiKey, Community
 

@@ -1,7 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from moderation.actions.members import add_member, sign_in_link
+from moderation.accounts.members import add_member
+from moderation.accounts.sign_in_links import sign_in_link
 from moderation.management.base import FlagdeskCommand, find_community
 from moderation.models import Member, PersonalToken
 

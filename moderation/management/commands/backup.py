@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from moderation.backup import back_up
 from moderation.management.base import FlagdeskCommand, set_up_database
 from moderation.models import Community
+from moderation.operations.backup import back_up
 
 
 class Command(FlagdeskCommand):

@@ -14,7 +14,7 @@ class Command(FlagdeskCommand):
     def handle(self, **options: Any) -> None:
         if not find_spec("discord"):
             raise CommandError("This needs discord.py: pip install 'flagdesk[discord]'")
-        from moderation.connectors.discord_runner import run_bots
+        from moderation.connectors.discord.runner import run_bots
 
         set_up_database()
         self.progress("Running a bot for each Discord connection.")

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.core.management import CommandError
 
-from ml.bert import BertUnavailable
-from ml.cells import parse_label
-from ml.evaluation import Metrics, measure
-from ml.tables import Row, column_name
-from moderation.management.file_contexts import Contexts
+from ml.metrics.evaluation import Metrics, measure
+from ml.serving.bert import BertUnavailable
+from moderation.files.cells import parse_label
+from moderation.files.contexts import Contexts
+from moderation.files.tables import Row, column_name
 from moderation.management.files import ScoringCommand, text_of
-from moderation.text import storable
+from moderation.record.text import storable
 
 
 class Labelled(NamedTuple):

@@ -3,12 +3,12 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from ml.cells import parse_label
-from ml.tables import Row
-from moderation.actions.incoming import Incoming
-from moderation.actions.labels import import_labels
-from moderation.actions.receive import receive
-from moderation.api.rows import COLUMNS, CommentRows
+from moderation.files.cells import parse_label
+from moderation.files.comments import COLUMNS, CommentRows
+from moderation.files.tables import Row
+from moderation.intake.incoming import Incoming
+from moderation.intake.receive import receive
+from moderation.labels.importing import import_labels
 from moderation.management.base import find_community
 from moderation.management.files import FileCommand
 from moderation.models import Origin

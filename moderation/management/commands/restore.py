@@ -5,9 +5,9 @@ from zipfile import BadZipFile
 
 from django.core.management import CommandError
 
-from moderation.backup import restore
 from moderation.management.base import FlagdeskCommand
 from moderation.models import Comment
+from moderation.operations.backup import restore
 
 
 class Command(FlagdeskCommand):

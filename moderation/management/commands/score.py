@@ -3,9 +3,9 @@ from itertools import islice
 from typing import Any
 
 from ml.scores import CATEGORIES, VERDICTS
-from moderation.management.file_contexts import Contexts
+from moderation.files.contexts import Contexts
 from moderation.management.files import ScoringCommand, text_of
-from moderation.text import for_spreadsheet
+from moderation.record.text import for_spreadsheet
 
 _ROWS_AT_ONCE = 4096
 

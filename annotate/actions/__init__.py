@@ -1,1 +1,0 @@
-"""Every write. Views, commands and tasks call these."""

@@ -1,0 +1,1 @@
+"""Figures: the overview, the transparency report, accuracy and forecasts."""

@@ -1,0 +1,1 @@
+"""Authors' profiles, their network and their risk."""

@@ -1,0 +1,128 @@
+"""Authors by risk, one author's page, and what can be done about them."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from annotate.authors.graphml import graphml
+from annotate.authors.profile import Profile
+from annotate.authors.ties import hostile_ties
+from annotate.desk.surroundings import with_text
+from annotate.models import Network
+from moderation.appeals.outcomes import waiting_sanction_appeals
+from moderation.authors import marks, sanctions
+from moderation.models import Author, Member, Sanction
+from moderation.models.case import NOTE_LENGTH
+from moderation.record.errors import Refused
+from moderation.record.text import storable
+from moderation.web.access import admin_page, done, member_page, page
+from moderation.web.forms import cleaned
+
+_LISTED = 50
+_RECENT = 10
+
+
+class SanctionForm(forms.Form):
+    kind = forms.ChoiceField(choices=Sanction.Kind.choices)
+    reason = forms.CharField(max_length=500)
+    days = forms.IntegerField(required=False, min_value=1, max_value=3650)
+
+
+class NoteForm(forms.Form):
+    text = forms.CharField(max_length=NOTE_LENGTH)
+
+
+class AnswerForm(forms.Form):
+    upheld = forms.BooleanField(required=False)
+    message = forms.CharField(required=False, max_length=NOTE_LENGTH)
+
+
+@member_page
+def authors(request: HttpRequest, member: Member) -> HttpResponse:
+    community = member.community
+    if name := storable(request.GET.get("id", "")):
+        if not (found := community.authors.filter(external_id=name, erased=False).first()):
+            raise Refused("No author has that id.")
+        return redirect("author", community.slug, found.pk)
+    return page(
+        request,
+        member,
+        "authors/authors.html",
+        standings=community.standings.select_related("author").order_by("-risk")[:_LISTED],
+        network=Network.objects.filter(community=community).first(),
+        appealed=waiting_sanction_appeals(community).select_related("sanction__author"),
+    )
+
+
+@member_page
+def author(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    shown = _own(member, id)
+    at_them = (
+        hostile_ties(member.community)
+        .filter(target=shown)
+        .order_by("-pk")
+        .values_list("comment", flat=True)
+    )
+    return page(
+        request,
+        member,
+        "authors/author.html",
+        author=shown,
+        profile=Profile(shown),
+        sanctions=shown.sanctions.select_related("by", "appeal").order_by("-pk"),
+        notes=shown.notes.select_related("by").order_by("pk"),
+        at_them=with_text().filter(pk__in=list(at_them[:_RECENT])).order_by("-pk"),
+    )
+
+
+@member_page
+@require_POST
+def sanction(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    made = sanctions.sanction(member, _own(member, id), **cleaned(SanctionForm(request.POST)))
+    said = f"{made.get_kind_display()}: done. It can be undone on the author's page."
+    if "from_desk" in request.POST:
+        return done(request, member, "desk", said)
+    return done(request, member, "author", "Done.", id)
+
+
+@member_page
+@require_POST
+def undo(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    sanctions.undo_sanction(member, made := get_object_or_404(member.community.sanctions, pk=id))
+    return done(request, member, "author", "Undone.", made.author_id)
+
+
+@member_page
+@require_POST
+def answer(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    made = get_object_or_404(member.community.sanctions, pk=id)
+    sanctions.answer_sanction_appeal(member, made, **cleaned(AnswerForm(request.POST)))
+    return done(request, member, "author", "The appeal is answered.", made.author_id)
+
+
+@member_page
+@require_POST
+def mark(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    marks.mark_author(member, _own(member, id), request.POST.get("mark", ""))
+    return done(request, member, "author", "", id)
+
+
+@member_page
+@require_POST
+def note(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    marks.note_author(member, _own(member, id), **cleaned(NoteForm(request.POST)))
+    return done(request, member, "author", "", id)
+
+
+@admin_page
+def network(request: HttpRequest, member: Member) -> StreamingHttpResponse:
+    return StreamingHttpResponse(
+        graphml(member.community),
+        content_type="application/graphml+xml",
+        headers={"Content-Disposition": f'attachment; filename="{member.community.slug}.graphml"'},
+    )
+
+
+def _own(member: Member, id: int) -> Author:
+    return get_object_or_404(member.community.authors, pk=id, erased=False)

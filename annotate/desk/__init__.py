@@ -1,0 +1,1 @@
+"""The review desk, the list and the history."""

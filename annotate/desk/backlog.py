@@ -1,0 +1,55 @@
+"""How much is waiting, and why a moderator has been given nothing."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Q, QuerySet
+
+from moderation.cases.queue import open_cases, skipped_by, unclaimed, waiting_count
+from moderation.models import Community, Member
+
+# An exact count of a large filtered queue would cost more than the rest of the page.
+CAP = 100
+
+
+@dataclass(frozen=True)
+class Backlog:
+    count: int
+    is_capped: bool
+    oldest: datetime | None = None
+
+
+@dataclass(frozen=True)
+class OutOfReach:
+    """The waiting cases that a moderator cannot be given, by why."""
+
+    claimed: int
+    skipped: int
+    escalated: int
+    avoided: int
+    barred: int
+
+
+def backlog(community: Community, within: Q) -> Backlog:
+    cases = open_cases(community).filter(within)
+    count = capped_count(cases) if within else waiting_count(community)
+    times = cases.order_by("opened_at").values_list("opened_at", flat=True)
+    return Backlog(count, bool(within) and count == CAP, times.first() if count else None)
+
+
+def out_of_reach(member: Member, within: Q) -> OutOfReach:
+    cases = open_cases(member.community).filter(within)
+    free = cases.filter(unclaimed())
+    # An escalation is skipped for its sender, but "skipped" would be the wrong word for it.
+    mine = free.filter(escalated=False)
+    return OutOfReach(
+        claimed=capped_count(cases.exclude(unclaimed())),
+        skipped=capped_count(mine.filter(skipped_by(member))),
+        escalated=capped_count(free.filter(escalated=True)),
+        barred=capped_count(mine.filter(barred=member.user_id)),
+        avoided=capped_count(mine.filter(~skipped_by(member))) if member.avoided_categories else 0,
+    )
+
+
+def capped_count(rows: QuerySet) -> int:
+    return rows.values("pk")[:CAP].count()

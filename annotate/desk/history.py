@@ -1,0 +1,38 @@
+"""Who decided what, when and why."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count
+
+from annotate.desk.filters import POLICY
+from moderation.models import Community, Decision
+
+PAGE = 30
+
+
+@dataclass(frozen=True)
+class Entry:
+    decision: Decision
+    # The other lines and near-duplicates that went with it.
+    along: int
+
+    @property
+    def stands(self) -> bool:
+        return self.decision.comment.decision_id == self.decision.pk
+
+
+def history_page(community: Community, by: str, after: int) -> tuple[list[Entry], int | None]:
+    """Return the entries, newest first, and the `after` of the next page if there is one."""
+    decisions = community.decisions.filter(with_wave=False).order_by("-pk")
+    if by:
+        decisions = decisions.filter(by=None if by == POLICY else int(by))
+    if after:
+        decisions = decisions.filter(pk__lt=after)
+    related = decisions.select_related(
+        "by", "rule", "revision", "comment__author", "comment__score"
+    )
+    found = list(related[: PAGE + 1])
+    waves = Decision.objects.filter(batch__in={d.batch for d in found}, with_wave=True)
+    along = dict(waves.values_list("batch").annotate(Count("pk")))
+    entries = [Entry(decision, along.get(decision.batch, 0)) for decision in found[:PAGE]]
+    return entries, found[PAGE - 1].pk if len(found) > PAGE else None

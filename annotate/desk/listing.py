@@ -1,0 +1,62 @@
+"""A page of the list view."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Exists, OuterRef, Q
+
+from annotate.desk.filters import Filters
+from moderation.cases.queue import open_cases
+from moderation.models import Case, Comment, Community, Report
+
+PAGE = 30
+
+
+@dataclass(frozen=True)
+class Row:
+    comment: Comment
+    reports: int
+    # The waiting cases in its wave, its own included, where the row stands for them all.
+    copies: int
+
+
+def list_page(community: Community, filters: Filters, after: int) -> tuple[list[Row], int | None]:
+    """Return the rows, and the `after` of the next page if there is one."""
+    by_rank = filters.waiting_only
+    found = (_worst_first if by_rank else _newest_first)(community, filters, after)
+    ids = [comment_id for _, comment_id in found[:PAGE]]
+    related = Comment.objects.select_related("current", "score", "author", "case", "decision__by")
+    comments = related.in_bulk(ids)
+
+    reports = Report.objects.filter(comment__in=ids).values_list("comment").annotate(Count("pk"))
+    waves = [comment.wave for comment in comments.values() if comment.wave and by_rank]
+    copies = Case.objects.filter(wave__in=waves, closed_at=None).values_list("wave")
+    report_counts, copy_counts = dict(reports), dict(copies.annotate(Count("pk")))
+    rows = [
+        Row(comments[id], report_counts.get(id, 0), copy_counts.get(comments[id].wave, 1))
+        for id in ids
+    ]
+    return rows, found[PAGE - 1][0] if len(found) > PAGE else None
+
+
+def _worst_first(community: Community, filters: Filters, after: int) -> list[tuple[int, int]]:
+    condition = filters.cases(community)
+    ahead_in_its_wave = Case.objects.filter(
+        Q(queue_rank__lt=OuterRef("queue_rank")) | Q(pk__lt=OuterRef("pk")),
+        condition,
+        queue_rank__lte=OuterRef("queue_rank"),
+        wave=OuterRef("wave"),
+        closed_at=None,
+    )
+    cases = open_cases(community).filter(condition, ~Exists(ahead_in_its_wave))
+    if after and (last := community.cases.filter(pk=after).first()):
+        cases = cases.filter(
+            Q(queue_rank__gt=last.queue_rank) | Q(pk__gt=last.pk), queue_rank__gte=last.queue_rank
+        )
+    return list(cases.order_by("queue_rank", "pk").values_list("pk", "comment")[: PAGE + 1])
+
+
+def _newest_first(community: Community, filters: Filters, after: int) -> list[tuple[int, int]]:
+    comments = filters.comments(community)
+    if after:
+        comments = comments.filter(pk__lt=after)
+    return [(id, id) for id in comments.values_list("pk", flat=True)[: PAGE + 1]]

@@ -1,0 +1,94 @@
+"""The list view: filters, search, saved queues and bulk decisions."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from annotate.desk.backlog import backlog
+from annotate.desk.forms import FilterForm, SaveQueueForm, cursor
+from annotate.desk.listing import list_page
+from annotate.desk.verdicts import decide_from
+from annotate.display.wording import summary
+from moderation.models import Case, Member
+from moderation.record.errors import Conflict, Refused
+from moderation.review.undo import undo as undo_batch
+from moderation.web.access import done, member_page, page
+from moderation.web.forms import cleaned
+
+
+@member_page
+def comments(request: HttpRequest, member: Member) -> HttpResponse:
+    if request.method != "POST":
+        return _list(request, member)
+    try:
+        decisions, _ = decide_from(request, member)
+    except (Conflict, Refused) as problem:
+        return _list(request, member, problem=f"Nothing was decided. {problem}")
+    return _list(request, member, said=summary(decisions), batch=decisions[0].batch)
+
+
+@member_page
+@require_POST
+def undo(request: HttpRequest, member: Member, batch: UUID) -> HttpResponse:
+    try:
+        undo_batch(member, batch)
+    except Conflict as problem:
+        return _list(request, member, problem=problem)
+    return _list(request, member, said="Undone.")
+
+
+@member_page
+@require_POST
+def save_queue(request: HttpRequest, member: Member) -> HttpResponse:
+    name, query = cleaned(SaveQueueForm(request.POST))["name"], _filters_in(request).urlencode()
+    member.community.saved_queues.update_or_create(name=name, defaults={"query": query})
+    messages.success(request, f"Saved the queue “{name}”.")
+    return redirect(f"{reverse('comments', args=[member.community.slug])}?{query}")
+
+
+@member_page
+@require_POST
+def delete_queue(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    member.community.saved_queues.filter(pk=id).delete()
+    return done(request, member, "comments", "Deleted the queue. Its cases still wait.")
+
+
+def _filters_in(request: HttpRequest) -> QueryDict:
+    query = QueryDict(mutable=True)
+    query.update(
+        {name: request.GET[name] for name in FilterForm.base_fields if request.GET.get(name)}
+    )
+    return query
+
+
+def _list(request: HttpRequest, member: Member, **context: Any) -> HttpResponse:
+    community = member.community
+    form = FilterForm(request.GET)
+    filters = form.filters()
+    rows, after = list_page(community, filters, cursor(request.GET))
+    query = _filters_in(request)
+    queues = list(community.saved_queues.all())
+    return page(
+        request,
+        member,
+        "desk/list.html",
+        status=409 if "problem" in context else 200,
+        form=form.with_choices(community),
+        filters=filters,
+        narrowed=bool(query.keys() - {"q", "everything"}),
+        filter_query=query.urlencode(),
+        queues=queues,
+        saved_as=next((queue for queue in queues if queue.query == query.urlencode()), None),
+        rows=rows,
+        after=after,
+        backlog=backlog(community, Q()),
+        newest_case=Case.objects.values_list("pk", flat=True).last() or 0,
+        rules=community.rules.filter(retired=False),
+        **context,
+    )

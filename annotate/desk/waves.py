@@ -1,0 +1,54 @@
+"""The near-duplicates that can be decided along with a comment."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.db.models import Q
+from django.utils import timezone
+
+from ml.text.duplicates import Difference, difference, wording
+from moderation.models import Comment, Member, Status
+
+LARGEST = 5000
+# A variant whose score is this far from the shown text's probably means something else.
+_SCORE_GAP = 0.3
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Copies with the same wording."""
+
+    text: str
+    difference: Difference
+    # Whether it might mean something else, in which case it goes along only if ticked.
+    doubtful: bool
+    seen: dict[int, int]
+
+
+def variants(comment: Comment, member: Member) -> list[Variant]:
+    """Return the undecided copies by wording: doubtful ones first, then the most common."""
+    if not comment.wave or not comment.score:
+        return []
+    taken = Q(case__claimed_until__gt=timezone.now()) & ~Q(case__claimed_by=member.user)
+    waiting = Q(case__closed_at=None, case__isnull=False)
+    copies = (
+        Comment.objects.filter(wave=comment.wave, decision=None)
+        .filter(status__in=[Status.VISIBLE, Status.HELD])
+        # A case of several lines, or an escalated one, needs a look of its own.
+        .exclude(waiting & (taken | Q(case__line_count__gt=1) | Q(case__escalated=True)))
+        .exclude(pk=comment.pk)
+        .values_list("pk", "version", "current__text", "score__value")
+    )
+    by_wording = defaultdict(list)
+    for copy in copies[:LARGEST]:
+        by_wording[wording(copy[2])].append(copy)
+
+    shown = wording(comment.revision.text) if by_wording else ()
+    found = []
+    for words, group in by_wording.items():
+        change = difference(shown, words)
+        gap = max(abs(score - comment.score.value) for *_, score in group)
+        doubtful = change.may_change_meaning or (words != shown and gap > _SCORE_GAP)
+        seen = {pk: version for pk, version, *_ in group}
+        found.append(Variant(group[0][2], change, doubtful, seen))
+    return sorted(found, key=lambda variant: (not variant.doubtful, -len(variant.seen)))

@@ -1,0 +1,1 @@
+"""How users' text and scores are shown: marked, masked, veiled and put in words."""

@@ -1,0 +1,1 @@
+"""Clustering a community's comments, and labelling a cluster."""

@@ -1,0 +1,1 @@
+"""Labels, history and answers as CSV or JSON Lines."""

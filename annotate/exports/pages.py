@@ -1,0 +1,33 @@
+"""Exports, as downloads."""
+
+from django.http import Http404, HttpRequest, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+
+from annotate.exports import tables as exports
+from moderation.models import Member
+from moderation.web.access import admin_page
+
+
+@admin_page
+def export(request: HttpRequest, member: Member, what: str, format: str) -> StreamingHttpResponse:
+    if what not in exports.EXPORTS:
+        raise Http404
+    return _download(
+        exports.EXPORTS[what](member.community), f"{member.community.slug}-{what}", format
+    )
+
+
+@admin_page
+def answers(request: HttpRequest, member: Member, id: int, format: str) -> StreamingHttpResponse:
+    job = get_object_or_404(member.community.labelling_jobs, pk=id)
+    return _download(exports.answers(job), f"{member.community.slug}-job-{id}", format)
+
+
+def _download(export: exports.Export, name: str, format: str) -> StreamingHttpResponse:
+    if format not in exports.FORMATS:
+        raise Http404
+    return StreamingHttpResponse(
+        export.lines(format),
+        content_type=f"{exports.FORMATS[format]}; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="{name}.{format}"'},
+    )

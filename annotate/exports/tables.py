@@ -1,0 +1,91 @@
+"""A community's labels and history, as lines of CSV or JSON Lines."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import Case, QuerySet, TextField, Value, When
+
+from annotate.labelling.items import given_answers
+from annotate.models import LabellingJob
+from moderation.labels.standing import standing_labels
+from moderation.models import Community
+from moderation.models.origin import MAY_TRAIN
+from moderation.record.text import for_spreadsheet
+
+FORMATS = {"csv": "text/csv", "jsonl": "application/jsonl"}
+
+
+@dataclass(frozen=True)
+class Export:
+    rows: QuerySet
+    # Each column's name, and the field that fills it.
+    columns: dict[str, str]
+
+    def lines(self, format: str) -> Iterator[str]:
+        rows = self.rows.order_by("pk").values_list(*self.columns.values()).iterator()
+        if format == "jsonl":
+            named = (dict(zip(self.columns, row, strict=True)) for row in rows)
+            return (json.dumps(row, cls=DjangoJSONEncoder) + "\n" for row in named)
+        return csv_lines(self.columns, rows)
+
+
+def csv_lines(header: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    # Without the byte-order mark, Excel reads UTF-8 as a local code page.
+    return chain(["\ufeff" + _csv_line(header)], map(_csv_line, rows))
+
+
+def labels(community: Community) -> Export:
+    about = {name: name for name in ("source", "chance", "weight", "trains_only")} | {
+        "side": "split"
+    }
+    return Export(
+        standing_labels(community),
+        _text("revision") | {"label": "value", "by": "by__username", "at": "created_at"} | about,
+    )
+
+
+def history(community: Community) -> Export:
+    about = {"verdict": "verdict", "rule": "rule__title", "by": "by__username", "at": "created_at"}
+    return Export(
+        # With its verdicts this is a training set too, so it has no text that may not train.
+        community.decisions.annotate(
+            text=Case(
+                When(revision__origin__in=MAY_TRAIN, then="revision__text"),
+                default=Value(""),
+                output_field=TextField(),
+            )
+        ),
+        _text("revision")
+        | {"text": "text"}
+        | about
+        | {"with_wave": "with_wave", "undone_at": "undone_at"},
+    )
+
+
+def answers(job: LabellingJob) -> Export:
+    about = {"label": "value", "by": "by__username", "at": "at", "outcome": "item__value"}
+    return Export(given_answers(job), _text("item__revision") | about)
+
+
+EXPORTS = {"labels": labels, "history": history}
+
+
+def _text(revision: str) -> dict[str, str]:
+    return {"id": f"{revision}__comment__external_id", "text": f"{revision}__text"}
+
+
+def _csv_line(row: Iterable[object]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(map(_cell, row))
+    return line.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        return for_spreadsheet(value)
+    return int(value) if isinstance(value, bool) else value

@@ -1,0 +1,97 @@
+"""Answer an item, and make a label of what people agree on."""
+
+from contextlib import suppress
+
+from django.utils import timezone
+
+from annotate.labelling.items import open_to, standing_items
+from annotate.models import Answer, Item, LabellingJob
+from moderation.models import Label, Member, Verdict
+from moderation.record.errors import Conflict
+from moderation.record.locks import writing
+from moderation.review.decide import decide
+from moderation.review.undo import undo
+
+Kind = LabellingJob.Kind
+
+
+def take_item(member: Member, job_id: int | None, *, first: int | None = None) -> Item | None:
+    """Claim the next item that needs the member; or `first`, if that one does."""
+    with writing(member.community_id):
+        items = open_to(member, job_id).select_related("job", "revision__comment__score")
+        item = (items.filter(pk=first).first() if first else None) or items.first()
+        claims = Answer.objects.filter(by=member.user, value=None, skipped=False)
+        claims.filter(item__job__community=member.community).delete()
+        if item:
+            _record(member, item)
+        return item
+
+
+def answer(member: Member, item: Item, value: bool | None) -> None:
+    """None skips the item."""
+    with writing(member.community_id):
+        if not open_to(member, item.job_id).filter(pk=item.pk).exists():
+            raise Conflict("That comment no longer needed your answer.", cause="answered")
+        _record(member, item, value=value, skipped=value is None)
+        given = list(item.answers.filter(value__isnull=False).values_list("value", flat=True))
+        if len(given) < item.job.people:
+            return
+        if len(set(given)) == 1:
+            _conclude(member, item, Item.State.AGREED, bool(value))
+        else:
+            Item.objects.filter(pk=item.pk).update(state=Item.State.DISPUTED)
+
+
+def settle(admin: Member, item: Item, value: bool) -> None:
+    with writing(admin.community_id):
+        if not standing_items().filter(pk=item.pk, state=Item.State.DISPUTED).exists():
+            raise Conflict("That dispute is over already.", cause="settled")
+        _conclude(admin, item, Item.State.SETTLED, value)
+
+
+def undo_answer(member: Member, item: Item) -> None:
+    with writing(member.community_id):
+        item.refresh_from_db()
+        own = item.answers.filter(by=member.user, value__isnull=False)
+        # The first answer to a second opinion is a decision, and is undone on the desk.
+        is_first = item.checks and item.checks.by_id == member.user_id
+        if item.state == Item.State.SETTLED or is_first or not own.delete()[0]:
+            raise Conflict("That answer can no longer be undone.", cause="settled")
+        Label.objects.filter(pk=item.label_id or 0).update(withdrawn_at=timezone.now())
+        if item.decision:
+            with suppress(Conflict):
+                undo(member, item.decision.batch)
+        item.state, item.value, item.label, item.decision = Item.State.OPEN, None, None, None
+        item.save()
+
+
+def _record(member: Member, item: Item, value: bool | None = None, skipped: bool = False) -> None:
+    fields = {"value": value, "skipped": skipped, "at": timezone.now()}
+    item.answers.update_or_create(by=member.user, defaults=fields)
+
+
+def _conclude(member: Member, item: Item, state: Item.State, value: bool) -> None:
+    kind = item.job.kind
+    item.state, item.value = state, value
+    # A second opinion's label is the decision's own.
+    if kind != Kind.SECOND_OPINION:
+        item.label = member.community.labels.create(
+            revision=item.revision,
+            value=value,
+            source=Label.Source.AUDIT if kind == Kind.AUDIT else Label.Source.ANNOTATION,
+            by=member.user,
+            chance=item.chance,
+            trains_only=kind == Kind.TEACH,
+        )
+    if item.job.is_spot_check:
+        _put_right(member, item, Verdict.REMOVE if value else Verdict.KEEP)
+    item.save()
+
+
+def _put_right(member: Member, item: Item, verdict: Verdict) -> None:
+    """A spot check that finds a mistake mends it, unless the comment has moved on since."""
+    comment = member.community.comments.get(pk=item.revision.comment_id)
+    was = item.checks.verdict if item.checks else Verdict.KEEP
+    as_drawn = (comment.current_id, comment.decision_id) == (item.revision_id, item.checks_id)
+    if verdict != was and as_drawn and not comment.open_case:
+        item.decision = decide(member, {comment.pk: comment.version}, verdict)[0]

@@ -1,0 +1,88 @@
+"""Start a labelling job."""
+
+import random
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+
+from annotate.models import Item, LabellingJob
+from moderation.intake.incoming import Incoming
+from moderation.intake.receive import receive
+from moderation.labels.standing import may_train, standing_labels, unjudged
+from moderation.models import Comment, Community, Origin
+from moderation.record.errors import Refused
+from moderation.record.locks import writing
+from moderation.record.wake import wake
+from moderation.scoring.live_model import cascade_of
+
+Kind = LabellingJob.Kind
+
+# Comments are drawn, or chosen, from this many of the newest.
+_SAMPLED_FROM = 100_000
+_CHOSEN_FROM = 20_000
+
+
+def label_a_file(community: Community, rows: Sequence[Incoming], **about: Any) -> LabellingJob:
+    stored = receive(community, rows, Origin.HISTORY)
+    return _new_job(community, Kind.FILE, [comment.revision.pk for comment in stored], **about)
+
+
+def label_a_sample(
+    community: Community, size: int, rng: random.Random | None = None, **about: Any
+) -> LabellingJob:
+    ids = list(_some(may_train(community)).values_list("current", flat=True)[:_SAMPLED_FROM])
+    drawn = (rng or random).sample(ids, min(size, len(ids)))
+    return _new_job(community, Kind.SAMPLE, drawn, chance=len(drawn) / len(ids), **about)
+
+
+def teach_the_model(community: Community, size: int, **about: Any) -> LabellingJob:
+    """A worker chooses the comments, as that takes the model a while."""
+    _some(unjudged(community))
+    job = _new_job(community, Kind.TEACH, [], to_choose=size, **about)
+    wake("annotate.tasks.choose_items")
+    return job
+
+
+def choose_items() -> None:
+    for job in LabellingJob.objects.filter(to_choose__gt=0):
+        # Only the process that trains should load the training code.
+        from ml.training.community.active_learning import most_telling
+
+        community = job.community
+        waiting = Item.objects.filter(job__community=community, job__closed=False).values(
+            "revision"
+        )
+        pool = unjudged(community).exclude(current__in=waiting)[:_CHOSEN_FROM]
+        ids = dict(pool.values_list("current__text", "current"))
+        known = standing_labels(community).order_by("-pk").values_list("revision__text", flat=True)
+        model = cascade_of(community, community.live_model)
+        chosen = most_telling(model, list(ids), list(known[:_CHOSEN_FROM]), job.to_choose)
+        with writing(community.pk):
+            if LabellingJob.objects.filter(pk=job.pk, to_choose__gt=0).update(to_choose=0):
+                _add_items(job, (ids[text] for text in chosen))
+
+
+def close_job(community: Community, job_id: int) -> None:
+    """Its labels stay."""
+    jobs = community.labelling_jobs.exclude(kind__in=LabellingJob.SPOT_CHECKS)
+    jobs.filter(pk=job_id).update(closed=True, to_choose=0)
+
+
+def _some(comments: QuerySet[Comment]) -> QuerySet[Comment]:
+    if not comments.exists():
+        raise Refused("This community has no comments to label yet.")
+    return comments
+
+
+def _new_job(
+    community: Community, kind: str, ids: Iterable[int], chance: float | None = None, **about: Any
+) -> LabellingJob:
+    with writing(community.pk, bulk=True):
+        job = community.labelling_jobs.create(kind=kind, **about)
+        _add_items(job, ids, chance)
+        return job
+
+
+def _add_items(job: LabellingJob, revision_ids: Iterable[int], chance: float | None = None) -> None:
+    Item.objects.bulk_create(Item(job=job, revision_id=id, chance=chance) for id in revision_ids)

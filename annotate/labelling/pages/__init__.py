@@ -1,0 +1,1 @@
+"""Pages for running a job and for labelling its items."""

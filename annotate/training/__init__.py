@@ -1,0 +1,1 @@
+"""Training runs, their schedule, and the pages for versions and thresholds."""

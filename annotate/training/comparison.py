@@ -1,0 +1,45 @@
+"""Where a model version and people, or two versions, part ways."""
+
+from dataclasses import dataclass
+
+from moderation.labels.standing import may_train, standing_labels
+from moderation.models import Comment, Community, Label, ModelVersion
+from moderation.scoring.live_model import cascade_of
+
+_COMPARED = 300
+_LONGEST = 2000
+_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Difference:
+    comment: Comment
+    live: float
+    other: float
+
+
+def differences(community: Community, version: ModelVersion | None) -> list[Difference]:
+    """Return the recent comments on which the version is furthest from the live model."""
+    recent = may_train(community).select_related("current", "score")[:_COMPARED]
+    comments = {c.revision.text: c for c in recent if len(c.revision.text) <= _LONGEST}
+    live, other = (
+        [result.score for result in cascade_of(community, one).score(list(comments))]
+        for one in (community.live_model, version)
+    )
+    found = map(Difference, comments.values(), live, other)
+    return sorted(found, key=lambda one: -abs(one.other - one.live))[:_SHOWN]
+
+
+def doubted_labels(community: Community) -> list[tuple[Label, float]]:
+    """Return the labels that the last run doubted, and the score it gave without seeing them."""
+    run = community.training_runs.exclude(version=None).order_by("pk").last()
+    scores = dict(run.results["doubted"]) if run else {}
+    labels = standing_labels(community).select_related("by", "revision__comment__score")
+    found = labels.in_bulk(scores)
+    # A later label on the same text means that someone has looked again.
+    latest = dict(
+        labels.filter(revision__in=[label.revision_id for label in found.values()])
+        .order_by("pk")
+        .values_list("revision", "pk")
+    )
+    return [(found[id], score) for id, score in scores.items() if id in latest.values()]

@@ -1,0 +1,1 @@
+"""Pages for versions, recipes and thresholds."""

@@ -1,0 +1,116 @@
+"""The admin's pages for the community's model."""
+
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+
+from annotate.analytics.accuracy import DAYS, accuracy
+from annotate.training.comparison import differences, doubted_labels
+from annotate.training.forms import RecipeForm
+from annotate.training.runs import NEW_LABELS, ask_for_training, cancel_training
+from moderation.communities.settings import change_settings
+from moderation.labels.standing import standing_labels
+from moderation.labels.withdraw import withdraw_label
+from moderation.models import Event, Member, ModelVersion
+from moderation.scoring.live_model import version_name
+from moderation.scoring.versions import make_live
+from moderation.web.access import admin_page, done, page
+
+_SHOWN = 20
+
+
+@admin_page
+def model(request: HttpRequest, member: Member) -> HttpResponse:
+    community = member.community
+    labels = dict(standing_labels(community).values_list("value").annotate(Count("pk")))
+    runs = community.training_runs.select_related("version").defer("results").order_by("-pk")
+    switches = community.events.filter(comment=None, kind=Event.Kind.MODEL_CHANGED)
+    return page(
+        request,
+        member,
+        "training/model.html",
+        live=version_name(community.live_model),
+        removed=labels.get(True, 0),
+        kept=labels.get(False, 0),
+        new_labels=NEW_LABELS,
+        accuracy=accuracy(community),
+        days=DAYS,
+        runs=list(runs.filter(Q(version__isnull=False) | Q(pk__in=runs.values("pk")[:3]))),
+        switches=switches.select_related("by").order_by("-number")[:_SHOWN],
+    )
+
+
+@admin_page
+def version(request: HttpRequest, member: Member, number: int) -> HttpResponse:
+    community, shown = member.community, _numbered(member, number)
+    is_live = shown == community.live_model
+    return page(
+        request,
+        member,
+        "training/version.html",
+        name=version_name(shown),
+        number=number,
+        version=shown,
+        run=shown and community.training_runs.filter(version=shown).first(),
+        live=version_name(community.live_model),
+        is_live=is_live,
+        differences=[] if is_live else differences(community, shown),
+    )
+
+
+@admin_page
+def recipes(request: HttpRequest, member: Member) -> HttpResponse:
+    form = RecipeForm(request.POST or None)
+    if not form.is_valid():
+        return page(request, member, "training/recipes.html", form=form)
+    recipe = form.cleaned_data["recipe"]
+    ask_for_training(member.community, by=member.user, recipe=recipe, options=form.options())
+    return done(request, member, "model")
+
+
+@admin_page
+def doubted(request: HttpRequest, member: Member) -> HttpResponse:
+    return page(request, member, "training/doubted.html", labels=doubted_labels(member.community))
+
+
+@admin_page
+@require_POST
+def withdraw(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    withdraw_label(member.community, id)
+    return done(request, member, "doubted", "Withdrawn. The next version will not learn from it.")
+
+
+@admin_page
+@require_POST
+def cancel(request: HttpRequest, member: Member) -> HttpResponse:
+    cancel_training(member.community)
+    return done(request, member, "model")
+
+
+@admin_page
+@require_POST
+def retrain(request: HttpRequest, member: Member) -> HttpResponse:
+    ask_for_training(member.community, by=member.user)
+    return done(request, member, "model")
+
+
+@admin_page
+@require_POST
+def switch(request: HttpRequest, member: Member, number: int) -> HttpResponse:
+    chosen = _numbered(member, number)
+    make_live(member.community, chosen, by=member.user)
+    said = f"{version_name(chosen)} is live. Scheduled retraining is off, so that it stays live."
+    return done(request, member, "model", said)
+
+
+@admin_page
+@require_POST
+def schedule(request: HttpRequest, member: Member) -> HttpResponse:
+    change_settings(member, retrains_itself="on" in request.POST)
+    return done(request, member, "model", "Saved.")
+
+
+def _numbered(member: Member, number: int) -> ModelVersion | None:
+    """Version 0 is the base model."""
+    return get_object_or_404(member.community.versions, number=number) if number else None

@@ -1,0 +1,144 @@
+"""The life of a training run: asked for, taken by a worker, ended."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import timedelta
+from typing import Any
+
+from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from annotate.models import TrainingRun
+from ml.serving.bert import BertUnavailable
+from ml.training.dataset import CannotTrain
+from ml.training.recipes import DEFAULT
+from moderation.labels.standing import standing_labels
+from moderation.models import Community, User
+from moderation.record.errors import Conflict, Refused
+from moderation.record.wake import wake
+
+logger = logging.getLogger(__name__)
+State = TrainingRun.State
+Say = Callable[[str], None]
+Options = dict[str, Any]
+
+NEW_LABELS = 100
+_BETWEEN_SCHEDULED_RUNS = timedelta(hours=6)
+_SMALLEST_STEP = 0.01
+_PULSE_SECONDS = 10
+_PRESUMED_DEAD = timedelta(seconds=90)
+
+
+class _Stopped(Exception):
+    """The run's row says that it is over."""
+
+
+def ask_for_training(
+    community: Community, *, by: User | None, recipe: str = "", options: Options | None = None
+) -> TrainingRun:
+    """With no recipe, train as the live version was trained."""
+    if not recipe:
+        live = community.live_model.manifest if community.live_model else {}
+        recipe, options = live.get("recipe", DEFAULT), live.get("options")
+    run = _new_run(community, by=by, recipe=recipe, options=options or {})
+    wake("annotate.tasks.train_waiting")
+    return run
+
+
+def train_here(
+    community: Community, recipe: str, say: Say = logger.info, options: Options | None = None
+) -> TrainingRun:
+    """Train in this process, without a worker."""
+    run = _new_run(community, recipe=recipe, options=options or {}, state=State.RUNNING)
+    return _carry_out(run, say)
+
+
+def cancel_training(community: Community) -> None:
+    """A run that has begun stops at its next step."""
+    going = community.training_runs.filter(state__in=[State.WAITING, State.RUNNING])
+    going.update(state=State.CANCELLED, message="")
+
+
+def train_waiting() -> None:
+    waiting = TrainingRun.objects.filter(state=State.WAITING)
+    while run := waiting.order_by("pk").first():
+        if TrainingRun.objects.take(run.pk):
+            _carry_out(run)
+
+
+def schedule_training() -> None:
+    """Ask for a run wherever enough labels are new."""
+    TrainingRun.objects.end_dead(_PRESUMED_DEAD)
+    communities = Community.objects.filter(retrains_itself=True)
+    for community in communities.annotate(last_run=Max("training_runs__created_at")):
+        labels, last_run = standing_labels(community), community.last_run
+        if last_run:
+            if last_run > timezone.now() - _BETWEEN_SCHEDULED_RUNS:
+                continue
+            labels = labels.filter(created_at__gt=last_run)
+        must_forget = community.knows_erased_text and last_run < community.training_text_erased_at
+        if must_forget or labels[:NEW_LABELS].count() == NEW_LABELS:
+            with suppress(Conflict):
+                ask_for_training(community, by=None)
+
+
+def _new_run(community: Community, **fields: object) -> TrainingRun:
+    TrainingRun.objects.end_dead(_PRESUMED_DEAD)
+    try:
+        with transaction.atomic():
+            return community.training_runs.create(**fields)
+    except IntegrityError:
+        raise Conflict("This community is already being trained.", cause="training") from None
+
+
+def _carry_out(run: TrainingRun, say: Say = logger.info) -> TrainingRun:
+    # Only the process that trains should load the training code.
+    from annotate.training.train import train
+
+    running = TrainingRun.objects.filter(pk=run.pk, state=State.RUNNING)
+
+    def report(progress: float, step: str) -> None:
+        if step == run.message and progress - run.progress < _SMALLEST_STEP:
+            return
+        run.progress, run.message = progress, step
+        if not running.update(progress=progress, message=step):
+            raise _Stopped
+        say(f"{progress:4.0%} {step}")
+
+    run.state = State.FAILED
+    try:
+        with _pulse(run):
+            train(run, report)
+    except _Stopped:
+        run.refresh_from_db()
+    except (CannotTrain, Conflict, Refused) as reason:
+        run.state, run.message = State.DECLINED, str(reason)
+    except BertUnavailable as error:
+        run.message = f"Training needs BERT, which cannot be had. {error}"
+    except Exception:
+        logger.exception("Training failed for %s", run.community.slug)
+        run.message = "The run failed; the log says why."
+    finally:
+        run.save(update_fields=["state", "message", "results", "version"])
+    return run
+
+
+@contextmanager
+def _pulse(run: TrainingRun) -> Iterator[None]:
+    """Show that the run is alive, so that a killed one can be told from a slow one."""
+    over = threading.Event()
+
+    def beat() -> None:
+        while not over.wait(_PULSE_SECONDS):
+            # One missed beat must not be the last.
+            with suppress(DatabaseError), closing(connection):
+                TrainingRun.objects.filter(pk=run.pk).update(alive_at=timezone.now())
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        over.set()

@@ -1,0 +1,1 @@
+"""Measuring models, audits and agreement."""

@@ -1,0 +1,1 @@
+"""Loading a model and scoring with it. Needs no torch."""

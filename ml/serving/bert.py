@@ -1,0 +1,82 @@
+"""Run the small BERT in ONNX Runtime."""
+
+import hashlib
+import json
+import logging
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from ml.scores import Floats
+from ml.serving.encoders import Encoder, compiled_folder
+from ml.serving.runtime import TextNetwork, has_gpu
+
+logger = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 30
+_LONGEST_RETRY_SECONDS = 900
+
+
+class BertUnavailable(Exception):
+    """The encoder could not be downloaded or compiled."""
+
+
+class Bert:
+    def __init__(self, encoder: Encoder, adapter: bytes) -> None:
+        self.encoder = encoder
+        self.adapter = adapter
+        self.failed = False
+        self._folder = compiled_folder(hashlib.sha256(adapter).hexdigest())
+        self._lock = threading.Lock()
+        self._runtime: TextNetwork | None = None
+        self._preparer = threading.Thread(target=self._prepare_until_ready, daemon=True)
+
+    @property
+    def ready(self) -> bool:
+        return self._runtime is not None or self._folder.exists()
+
+    def prepare(self) -> None:
+        """Download and compile the model, unless this machine has done so."""
+        if self.ready:
+            return
+        logger.info("Preparing BERT (%s). This happens once.", self.encoder.name)
+        command = ["-m", "ml.compiling", str(self._folder), json.dumps(asdict(self.encoder))]
+        done = subprocess.run(
+            [sys.executable, "-P", *command], input=self.adapter, capture_output=True, check=False
+        )
+        self.failed = done.returncode != 0
+        if self.failed:
+            raise BertUnavailable(done.stderr.decode(errors="replace").strip().rpartition("\n")[2])
+
+    def prepare_in_background(self) -> None:
+        with self._lock:
+            if not self.ready and self._preparer.ident is None:
+                self._preparer.start()
+
+    def read(self, passages: Sequence[str]) -> Floats:
+        """Return a row for each passage: its category logits, then its vector."""
+        with self._lock:
+            self._runtime = self._runtime or _load(self._folder)
+        windows = map(self._runtime.read, passages)
+        return np.array([rows[rows[:, 0].argmax()] for rows in windows])
+
+    def _prepare_until_ready(self) -> None:
+        wait = _RETRY_SECONDS
+        while not self.ready:
+            try:
+                self.prepare()
+            except BertUnavailable as error:
+                logger.warning("BERT cannot be had; trying again in %d s: %s", wait, error)
+                time.sleep(wait)
+                wait = min(2 * wait, _LONGEST_RETRY_SECONDS)
+
+
+def _load(folder: Path) -> TextNetwork:
+    graph = folder / ("float32.onnx" if has_gpu() else "int8.onnx")
+    return TextNetwork(graph, (folder / "tokenizer.json").read_bytes(), 512, gpu=has_gpu())

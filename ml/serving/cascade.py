@@ -1,0 +1,122 @@
+"""The cascade: the tiered model clears what is plainly fine, and BERT judges the rest."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+from ml.scores import CATEGORIES, Context, Floats, Result
+from ml.serving import tiers
+from ml.serving.bert import Bert
+from ml.serving.classifiers.classifier import LastStage
+from ml.text import ngrams
+from ml.text.languages import detect
+from ml.text.passages import passages
+
+# N-grams know little about a short text, and BERT reads one in no time.
+SHORTEST_CLEARED = 60
+_CHUNK = 32
+_HATE = CATEGORIES.index("identity_hate")
+
+
+@dataclass(frozen=True)
+class Head:
+    """Turns what the stages saw into a calibrated logit. This is what a community retrains."""
+
+    ngram_weights: Floats
+    stage_weights: Floats
+    bias: Floats
+
+    def logits(self, features: csr_array, stages: Floats) -> Floats:
+        # Not a matrix product: BLAS would round a row differently in another batch.
+        logits: Floats = features @ self.ngram_weights + (stages * self.stage_weights).sum(1)
+        return logits + self.bias
+
+
+@dataclass(frozen=True)
+class Cascade:
+    tiers: tiers.Tiers
+    bert: Bert
+    # The quick head reads the tiered model alone; the full one reads BERT too.
+    quick: Head
+    full: Head
+    # A passage whose quick score is below this is cleared without BERT.
+    exit: float
+    # How far hate is ranked ahead of other abuse. It never changes what is flagged at 0.5.
+    hate_lead: float = 0
+    languages: tuple[str, ...] = ("en",)
+    # A recipe's own stage. It gives the score, and the stages before it the categories.
+    last: LastStage | None = None
+
+    def score(
+        self, texts: Sequence[str], contexts: Sequence[Context] = (), *, thorough: bool = False
+    ) -> list[Result]:
+        """Score each text. A thorough run clears nothing early."""
+        contexts = contexts or [Context()] * len(texts)
+
+        def score_from(start: int) -> list[Result]:
+            chunk = slice(start, start + _CHUNK)
+            results = self._score_chunk(texts[chunk], thorough)
+            if self.last:
+                results = self.last.revise(results, texts[chunk], contexts[chunk])
+            return list(map(self._with_language, results, texts[chunk]))
+
+        if len(texts) <= _CHUNK:
+            return score_from(0) if texts else []
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            scored = pool.map(score_from, range(0, len(texts), _CHUNK))
+            return [result for chunk in scored for result in chunk]
+
+    def first_stage(self, parts: Sequence[str]) -> tuple[csr_array, Floats]:
+        """Return the n-grams of cleaned passages, and the tiered model's logits."""
+        features = ngrams.features(parts, self.tiers.rarity)
+        return features, self.tiers.logits(features)
+
+    def _with_language(self, result: Result, text: str) -> Result:
+        language = detect(text)
+        return replace(result, language=language, checked=language in (None, *self.languages))
+
+    def _score_chunk(self, texts: Sequence[str], thorough: bool) -> list[Result]:
+        cut = [passages(text) for text in texts]
+        sizes = np.array([len(parts) for parts in cut])
+        parts = [part for text in cut for part in text]
+        features, tier_logits = self.first_stage(parts)
+        quick = expit(self.quick.logits(features, tier_logits))
+        scores, categories = quick.copy(), tiers.categories(tier_logits)
+
+        short = np.repeat([len(text[0]) < SHORTEST_CLEARED for text in cut], sizes)
+        wanted = (quick >= self.exit) | short | thorough
+        ready = self.bert.ready
+        if ready and wanted.any():
+            rows = np.flatnonzero(wanted)
+            read = self.bert.read([parts[row] for row in rows])
+            stages = np.hstack([tier_logits[rows], read])
+            logits, hate = self.full.logits(features[rows], stages), read[:, _HATE]
+            lead = self.hate_lead * logits.clip(0, 1) * np.logaddexp(0, hate + 2)
+            scores[rows] = expit(logits + lead)
+            categories[rows] = expit(read[:, : len(CATEGORIES)])
+
+        table = np.column_stack([scores, quick, categories])
+        return [
+            _result(table[start:end], needed_bert=wanted[start:end].any(), had_bert=ready)
+            for start, end in pairwise([0, *sizes.cumsum()])
+        ]
+
+
+def _result(table: Floats, *, needed_bert: bool, had_bert: bool) -> Result:
+    """A text is as bad as its worst passage."""
+    # Among many passages one looks doubtful by chance. The power cancels that. It barely
+    # moves a sure score, and has a limit, so padding does not hide abuse.
+    worst = table.max(0).astype(float) ** min(len(table) ** 0.25, 2)
+    score, quick, *categories = worst.round(5).tolist()
+    return Result(
+        score=score,
+        categories=dict(zip(CATEGORIES, categories, strict=True)),
+        stages={"tiered": quick, "bert": score} if needed_bert and had_bert else {"tiered": quick},
+        provisional=bool(needed_bert) and not had_bert,
+    )

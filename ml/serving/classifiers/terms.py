@@ -1,0 +1,76 @@
+"""The tiered recipe's features: TF-IDF of stemmed words, projected by SVD, and some numbers."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import snowballstemmer
+
+from ml.scores import Context, Floats
+from ml.text.disguises import clean
+
+_WORD = re.compile(r"[\w*']+|[?!]")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Which terms a text is made of."""
+
+    stop_words: frozenset[str]
+    ngrams: int
+    parent: bool
+
+    def terms(self, text: str, context: Context) -> list[str]:
+        above = self._ngrams(context.parent) if self.parent else []
+        return [*self._ngrams(text), *(f"^{term}" for term in above)]
+
+    def _ngrams(self, text: str) -> list[str]:
+        stems = [_stem(w) for w in _WORD.findall(clean(text)) if w not in self.stop_words]
+        return [
+            " ".join(stems[start : start + size])
+            for size in range(1, self.ngrams + 1)
+            for start in range(len(stems) - size + 1)
+        ]
+
+
+@dataclass(frozen=True)
+class Features:
+    reading: Reading
+    vocabulary: dict[str, int]
+    rarity: Floats
+    # A row for each term.
+    projection: Floats
+    # Stands in for a number that is unknown.
+    usual_numbers: Floats
+
+    def of(self, text: str, context: Context) -> Floats:
+        terms = self.reading.terms(text, context)
+        columns, weights = tf_idf(terms, self.vocabulary, self.rarity)
+        known = numbers(text, context)
+        known = np.where(np.isnan(known), self.usual_numbers, known)
+        return np.concatenate([weights @ self.projection[columns], known], dtype=np.float32)
+
+
+def tf_idf(
+    terms: Sequence[str], vocabulary: dict[str, int], rarity: Floats
+) -> tuple[list[int], Floats]:
+    """Return the columns and values of a row of length one."""
+    counts = Counter(vocabulary[term] for term in terms if term in vocabulary)
+    weights = (1 + np.log(list(counts.values()))) * rarity[list(counts)]
+    return list(counts), weights / (np.linalg.norm(weights) or 1)
+
+
+def numbers(text: str, context: Context) -> Floats:
+    """The length, and then the context's numbers, on a scale that a linear tier can use too."""
+    found = (len(text), context.votes, context.depth, context.seconds_since_parent)
+    return np.arcsinh([math.nan if number is None else number for number in found]) / 10
+
+
+@lru_cache(maxsize=100_000)
+def _stem(word: str) -> str:
+    # A stemmer keeps state while it works, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word))

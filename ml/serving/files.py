@@ -1,0 +1,159 @@
+"""A model as files: safetensors, and a JSON manifest that describes them and holds their hashes."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load, save
+
+from ml.scores import CATEGORIES, Floats
+from ml.serving.bert import Bert
+from ml.serving.cascade import Cascade, Head
+from ml.serving.classifiers.classifier import LastStage
+from ml.serving.classifiers.context_head import ContextHead
+from ml.serving.classifiers.neural import Neural
+from ml.serving.classifiers.tiered import Tiered
+from ml.serving.encoders import Encoder
+from ml.serving.tiers import Tiers
+from ml.text.ngrams import WIDTH
+
+Manifest = dict[str, Any]
+
+FORMAT = 1
+BASE_FOLDER = Path(__file__).parents[1] / "weights"
+ENGLISH = "english"
+# The models that ship. They share one tiered model, whose file is in the first folder alone.
+BASES = {ENGLISH: BASE_FOLDER, "multilingual": BASE_FOLDER / "multilingual"}
+_LAST_STAGES: dict[str, type[LastStage]] = {
+    "context": ContextHead,
+    "neural": Neural,
+    "chain": Tiered,
+}
+
+# Stages by hash, so that every community's model shares one copy of them in memory.
+_stages: dict[str, Any] = {}
+
+
+class BadModel(ValueError):
+    """The files are not the model that their manifest describes."""
+
+
+def pack(cascade: Cascade, **about: object) -> tuple[Manifest, dict[str, bytes]]:
+    """Return the manifest, with `about` in it, and each file's content."""
+    tiers = cascade.tiers
+    heads = {"quick": cascade.quick, "full": cascade.full}
+    files = {
+        "tiers.safetensors": save({name: _half(part) for name, part in vars(tiers).items()}),
+        "adapter.safetensors": cascade.bert.adapter,
+        **{f"{name}.safetensors": _pack_head(head) for name, head in heads.items()},
+    }
+    own_stages = []
+    if last := cascade.last:
+        files |= last.files
+        name = next(name for name, kind in _LAST_STAGES.items() if isinstance(last, kind))
+        own_stages = [{"name": name, "files": list(last.files), **last.settings}]
+    manifest = {
+        "format": FORMAT,
+        **about,
+        "languages": list(cascade.languages),
+        "classes": list(CATEGORIES),
+        "stages": [
+            {"name": "tiered", "calibration": "quick.safetensors", "exit": cascade.exit},
+            {
+                "name": "bert",
+                "calibration": "full.safetensors",
+                "hate_lead": cascade.hate_lead,
+                "encoder": asdict(cascade.bert.encoder),
+            },
+            *own_stages,
+        ],
+        "files": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+    }
+    return manifest, files
+
+
+def unpack(manifest: Manifest, read: Callable[[str], bytes]) -> Cascade:
+    """Build the cascade. `read` is given a file's name."""
+    if manifest.get("format") != FORMAT:
+        raise BadModel(f"this release reads model format {FORMAT}, not {manifest.get('format')}")
+
+    def checked(name: str) -> bytes:
+        content = read(name)
+        if hashlib.sha256(content).hexdigest() != manifest["files"][name]:
+            raise BadModel(f"{name} does not match the hash in its manifest")
+        return content
+
+    def shared(name: str, build: Callable[[bytes], object]) -> Any:
+        return _stages.setdefault(manifest["files"][name], build(checked(name)))
+
+    def last_stage(name: str, files: list[str], **settings: Any) -> LastStage:
+        return _LAST_STAGES[name](settings, {file: checked(file) for file in files})
+
+    tiered, bert, *own = manifest["stages"]
+    return Cascade(
+        tiers=shared("tiers.safetensors", _unpack_tiers),
+        bert=shared("adapter.safetensors", lambda file: Bert(Encoder(**bert["encoder"]), file)),
+        quick=_unpack_head(checked(tiered["calibration"])),
+        full=_unpack_head(checked(bert["calibration"])),
+        exit=tiered["exit"],
+        hate_lead=bert["hate_lead"],
+        languages=tuple(manifest["languages"]),
+        last=last_stage(**own[0]) if own else None,
+    )
+
+
+def write_folder(folder: Path, manifest: Manifest, files: dict[str, bytes]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    (folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    manifest: Manifest = json.loads((folder / "manifest.json").read_bytes())
+    return manifest
+
+
+def read_folder(folder: Path) -> Cascade:
+    return unpack(read_manifest(folder), lambda name: (folder / name).read_bytes())
+
+
+def base_model(name: str = ENGLISH) -> Cascade:
+    """Return a model that ships with Flagdesk."""
+    return _shipped(name)
+
+
+@cache
+def _shipped(name: str) -> Cascade:
+    def read(file: str) -> bytes:
+        return ((BASE_FOLDER if file == "tiers.safetensors" else BASES[name]) / file).read_bytes()
+
+    return unpack(read_manifest(BASES[name]), read)
+
+
+def _half(array: Floats) -> Floats:
+    return np.ascontiguousarray(array, np.float16)
+
+
+def _unpack_tiers(content: bytes) -> Tiers:
+    return Tiers(**{name: array.astype(np.float32) for name, array in load(content).items()})
+
+
+def _pack_head(head: Head) -> bytes:
+    """Most n-grams never occur in a community's labels, so only the rest are stored."""
+    columns = np.flatnonzero(head.ngram_weights).astype(np.int32)
+    return save(
+        vars(head) | {"ngram_columns": columns, "ngram_weights": head.ngram_weights[columns]}
+    )
+
+
+def _unpack_head(content: bytes) -> Head:
+    arrays = load(content)
+    ngram_weights = np.zeros(WIDTH, np.float32)
+    ngram_weights[arrays["ngram_columns"]] = arrays["ngram_weights"]
+    return Head(ngram_weights, arrays["stage_weights"], arrays["bias"])

@@ -1,0 +1,1 @@
+"""Normalising, splitting, matching and comparing text."""

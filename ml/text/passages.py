@@ -1,0 +1,27 @@
+"""Cut a long text into the windows that the models read."""
+
+import re
+
+from ml.text.disguises import clean
+
+LENGTH = 400
+# A cut inside a sentence repeats this many characters, so that no phrase is lost to it.
+_OVERLAP = 50
+_TO_LAST_SENTENCE_END = re.compile(r".{120,}(?:[.!?] |\n)", re.DOTALL)
+
+
+def passages(text: str) -> list[str]:
+    """Return cleaned passages that cover the whole text. There is always one."""
+    text = clean(text)
+    found = []
+    start = 0
+    while len(text) - start > LENGTH:
+        end = start + LENGTH
+        if sentences := _TO_LAST_SENTENCE_END.match(text, start, end):
+            found.append(sentences[0].rstrip())
+            start = sentences.end()
+        else:
+            end = max(text.rfind(" ", end - _OVERLAP, end), 0) or end
+            found.append(text[start:end])
+            start = text.find(" ", end - _OVERLAP, end) + 1 or end - _OVERLAP
+    return [*found, text[start:]]

@@ -1,0 +1,1 @@
+"""Training the base models that ship with Flagdesk."""

@@ -1,0 +1,77 @@
+"""Fit the small BERT's adapter."""
+
+import math
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from safetensors.torch import save
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.utils.rnn import pad_sequence
+from tqdm import tqdm
+
+from ml.compiling.network import Network
+from ml.serving.encoders import Encoder
+from ml.serving.runtime import windowing
+from ml.training.base.examples import CHAT_LINES, Example, targets
+from ml.training.trainer import DEVICE, fit
+
+# Token ids, their targets, and which rows stand in for chat.
+Batch = tuple[Tensor, Tensor, Tensor]
+
+_PADDING = -1
+_BATCH_TOKENS = 2048
+_BATCH_ROWS = 192
+_LEARNING_RATE = 1.5e-3
+_LOGIT_WEIGHT = 0.03
+# `toxic` makes the score; the other categories only explain it.
+_CATEGORY_WEIGHTS = (1.0, 0.1, 0.2, 0.4, 0.2, 0.5)
+
+
+def fit_adapter(passes: Sequence[Sequence[Example]], encoder: Encoder, rng: random.Random) -> bytes:
+    """Train on each list of examples in turn, and return the adapter as safetensors."""
+    torch.manual_seed(rng.getrandbits(32))
+    folder = encoder.fetch()
+    network = Network(folder, layers=encoder.layers, rank=encoder.rank)
+    batches = [batch for examples in passes for batch in _batches(examples, folder, rng)]
+    weights = torch.tensor(_CATEGORY_WEIGHTS, device=DEVICE)
+
+    def loss_of(batch: Batch) -> Tensor:
+        ids, wanted, is_chat = (tensor.to(DEVICE) for tensor in batch)
+        logits = network(ids.clamp(0), ids != _PADDING)[0].float()
+        losses = binary_cross_entropy_with_logits(
+            logits, wanted.nan_to_num(), weight=weights * ~wanted.isnan(), reduction="none"
+        )
+        # Cross-entropy hardly tells 1% from 0.1%, but that order is what ranks mild chat.
+        gaps = (logits[:, 0] - wanted[:, 0].logit(1e-4)).square()
+        total: Tensor = losses.sum() + _LOGIT_WEIGHT * gaps[is_chat].sum()
+        # Between a mean and a sum: a batch of many short rows holds more labels, but easier ones.
+        return total / math.sqrt(len(ids) * _BATCH_ROWS)
+
+    with tqdm(total=len(batches), desc="adapter", mininterval=30) as progress:
+        fit({network: _LEARNING_RATE}, batches, loss_of, lambda _: progress.update())
+    return save({name: value.detach().half().cpu() for name, value in network.adapter().items()})
+
+
+def _batches(examples: Sequence[Example], folder: str, rng: random.Random) -> list[Batch]:
+    """Group rows of one length, so that almost no time goes on padding."""
+    tokenizer = windowing(Path(folder, "tokenizer.json").read_bytes(), 128)
+    ids = [encoding.ids for encoding in tokenizer.encode_batch([e.text for e in examples])]
+    wanted = torch.from_numpy(targets(examples))
+    is_chat = torch.tensor([example.source == CHAT_LINES for example in examples])
+    groups: list[list[int]] = [[]]
+    for row in sorted(range(len(ids)), key=lambda row: (len(ids[row]), rng.random())):
+        if len(groups[-1]) >= min(_BATCH_ROWS, _BATCH_TOKENS // len(ids[row])):
+            groups.append([])
+        groups[-1].append(row)
+    rng.shuffle(groups)
+    return [
+        (
+            pad_sequence([torch.tensor(ids[i]) for i in rows], True, _PADDING),
+            wanted[rows],
+            is_chat[rows],
+        )
+        for rows in groups
+    ]

@@ -1,0 +1,56 @@
+"""Blend the base model's stages into one calibrated score, on examples that neither trained on."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+
+from ml.scores import CATEGORIES, Floats
+from ml.serving.bert import Bert
+from ml.serving.cascade import Cascade, Head
+from ml.serving.tiers import QUESTIONS, Tiers
+from ml.text import ngrams
+from ml.training.base.examples import Example, targets
+
+# The one large set that is a real site's traffic, where about this share is toxic.
+_SITE = "jigsaw"
+_NATURAL_SHARE = 0.1
+# The exit clears this share of that site's harmless passages.
+_CLEARED = 0.5
+# Set and not fitted: a fit trusts BERT's `toxic` alone, which carries less well to other sites.
+_FROM_TIERS = {"toxic": 0.6}
+_FROM_BERT = {"toxic": 1.0, "insult": 0.3, "identity_hate": 0.3}
+_HATE_LEAD = 1.5
+# Polite hate is what n-grams miss most, so talk of groups is slower to be cleared.
+_FROM_TIERS_ALONE = {"toxic": 1.0, "identity_hate": 0.3}
+
+
+def calibrated(
+    tiers: Tiers, bert: Bert, held_out: Sequence[Example], *, bert_alone: bool = False
+) -> Cascade:
+    """With `bert_alone` the tiers, which read only English, have no say and clear nothing."""
+    examples = [example for example in held_out if example.source == _SITE]
+    texts, toxic = [example.text for example in examples], targets(examples)[:, 0] == 1
+    features = ngrams.features(texts, tiers.rarity)
+    tier_logits = tiers.logits(features)
+    both = np.hstack([tier_logits, bert.read(texts)])
+    quick = _scaled(tier_logits, _blend(_FROM_TIERS_ALONE, QUESTIONS), toxic)
+    from_tiers = _blend({} if bert_alone else _FROM_TIERS, QUESTIONS)
+    full = _scaled(both, from_tiers + _blend(_FROM_BERT, CATEGORIES), toxic)
+    harmless = expit(quick.logits(features, tier_logits))[~toxic]
+    exit = 0 if bert_alone else round(float(np.quantile(harmless, _CLEARED)), 5)
+    return Cascade(tiers, bert, quick, full, exit, 0 if bert_alone else _HATE_LEAD)
+
+
+def _blend(shares: dict[str, float], columns: Sequence[str]) -> list[float]:
+    return [shares.get(column, 0) for column in columns]
+
+
+def _scaled(stages: Floats, blend: list[float], toxic: np.ndarray) -> Head:
+    """Platt scaling of a blend of the first columns."""
+    weights = np.pad(blend, (0, stages.shape[1] - len(blend)))
+    natural = {True: _NATURAL_SHARE / toxic.mean(), False: (1 - _NATURAL_SHARE) / (~toxic).mean()}
+    fitted = LogisticRegression(class_weight=natural).fit((stages @ weights)[:, None], toxic)
+    parts = (np.zeros(ngrams.WIDTH), weights * fitted.coef_[0], fitted.intercept_)
+    return Head(*(part.astype(np.float32) for part in parts))

@@ -1,0 +1,1 @@
+"""Adapting a base model to a community, and the gate that a version must pass."""

@@ -1,0 +1,30 @@
+"""Fit how far context should move a text's score."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ml.authors.encoding import encode, fit_encoding
+from ml.scores import VERDICTS, Floats
+from ml.serving.classifiers.context_head import ContextHead, logits_of
+from ml.training.community.heads import Problem
+from ml.training.dataset import Sample
+
+_FEWEST = 100
+_STIFFNESS = 20
+
+
+def fit_context_head(samples: Sequence[Sample], unseen: Floats) -> ContextHead | None:
+    """`unseen` is each sample's score from a text model that had not seen it.
+
+    There is no bias, so a text without context keeps its score.
+    """
+    rows = [row for row, sample in enumerate(samples) if sample.context.numbers]
+    contexts = [samples[row].context for row in rows]
+    if len(rows) < _FEWEST or not (encoding := fit_encoding(contexts))["numbers"]:
+        return None
+    removed = np.array([samples[row].answer == VERDICTS[1] for row in rows], float)
+    none, offset = csr_array((len(rows), 0)), logits_of(unseen[rows])
+    problem = Problem(none, encode(encoding, contexts), offset, removed, np.ones(len(rows)))
+    return ContextHead({"encoding": encoding, "weights": problem.solve(_STIFFNESS).tolist()}, {})

@@ -1,0 +1,27 @@
+"""Texts that nobody judged, added so that a community's model does not forget the obvious."""
+
+import random
+
+from ml.scores import CATEGORIES, VERDICTS
+from ml.training.base.sentences import sentences
+from ml.training.dataset import Dataset, Sample
+
+BACKGROUND_WEIGHT = 0.25
+KEEP, REMOVE = VERDICTS
+_EACH = 100
+
+
+def reminders() -> list[Sample]:
+    """Return made-up threats and harmless mentions of identity, as a community may have neither."""
+    made, threat = sentences(40 * _EACH, random.Random(0)), CATEGORIES.index("threat")
+    threats = [example.text for example in made if example.targets[threat] == 1]
+    harmless = [example.text for example in made if not example.toxic]
+    return [
+        *(Sample(text, REMOVE, stands_for=0) for text in threats[-_EACH:]),
+        *(Sample(text, KEEP, stands_for=0) for text in harmless[:_EACH]),
+    ]
+
+
+def unjudged_samples(data: Dataset) -> list[Sample]:
+    ordinary = [Sample(t, KEEP, weight=BACKGROUND_WEIGHT, stands_for=0) for t in data.background]
+    return ordinary + (reminders() if data.gated else [])

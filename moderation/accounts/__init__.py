@@ -1,0 +1,1 @@
+"""Members, signing in, passwords, two-factor codes and personal tokens."""

@@ -1,0 +1,1 @@
+"""Notices on pages, and alerts by e-mail or chat."""

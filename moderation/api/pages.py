@@ -1,0 +1,48 @@
+"""An admin's page for API keys."""
+
+from django import forms
+from django.conf import settings
+from django.forms import ModelForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from moderation.api.keys import rotate_key
+from moderation.models import ApiKey, Member
+from moderation.web.access import admin_page, done, page
+
+
+class KeyForm(forms.ModelForm):
+    class Meta:
+        model = ApiKey
+        fields = ["name", "scoring_only"]
+
+
+@admin_page
+def platform(request: HttpRequest, member: Member) -> HttpResponse:
+    form = KeyForm(request.POST or None)
+    secret = form.is_valid() and ApiKey.issue(community=member.community, **form.cleaned_data)
+    return _keys_page(request, member, KeyForm() if secret else form, secret)
+
+
+@admin_page
+@require_POST
+def rotate(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    secret = rotate_key(get_object_or_404(member.community.keys, pk=id))
+    return _keys_page(request, member, KeyForm(), secret)
+
+
+@admin_page
+@require_POST
+def revoke_key(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    member.community.keys.filter(pk=id).delete()
+    return done(request, member, "platform", "The key no longer works.")
+
+
+def _keys_page(
+    request: HttpRequest, member: Member, form: ModelForm, secret: object
+) -> HttpResponse:
+    keys = member.community.keys.exclude(expires_at__lt=timezone.now()).order_by("pk")
+    about = {"form": form, "keys": keys, "secret": secret, "site_url": settings.SITE_URL}
+    return page(request, member, "api/keys.html", 200, **about)

@@ -1,0 +1,1 @@
+"""Statements of reasons, and appeals against removals, sanctions and rejected reports."""

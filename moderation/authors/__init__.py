@@ -1,0 +1,1 @@
+"""What moderators do about an author: marks, notes and sanctions."""

@@ -1,0 +1,19 @@
+"""What moderators note about an author."""
+
+from moderation.models import Author, Event, Member
+from moderation.record.change import changing
+from moderation.record.errors import Refused
+
+
+def mark_author(member: Member, author: Author, mark: str) -> None:
+    if mark not in ("", *Author.Mark.values):
+        raise Refused("An author is watched, trusted, or neither.")
+    with changing(member.community) as change:
+        Author.objects.filter(pk=author.pk).update(mark=mark)
+        change.log(Event.Kind.MARKED, by=member.user, details={"author": author.pk, "mark": mark})
+
+
+def note_author(member: Member, author: Author, text: str) -> None:
+    with changing(member.community):
+        if Author.objects.filter(pk=author.pk, erased=False):
+            author.notes.create(by=member.user, text=text)

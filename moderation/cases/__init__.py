@@ -1,0 +1,1 @@
+"""The queue: opening, ranking, claiming and closing cases."""

@@ -1,0 +1,60 @@
+"""Open a case, and keep its place in the queue true."""
+
+import math
+from datetime import timedelta
+
+from ml.scores import LIKELY
+from moderation.models import Case, Comment
+from moderation.record.change import Change
+
+# The queue is in order of `queue_rank`. A case of full severity starts this far ahead of a harmless
+# one, so that a mild case which has waited long enough is served before any new one...
+_HEAD_START = timedelta(hours=24)
+# ...except an urgent one, which goes before any backlog.
+_URGENT_HEAD_START = timedelta(days=3650)
+_SEVERITY_OF_ONE_REPORT = 0.25
+
+
+def open_case(change: Change, comment: Comment, cause: Case.Cause) -> Case:
+    """Return the comment's open case, opening one if there is none."""
+    if case := comment.open_case:
+        return case
+    case = comment.case = Case(
+        community_id=comment.community_id,
+        comment_id=comment.pk,
+        cause=cause,
+        opened_at=change.now,
+        wave=comment.wave,
+    )
+    if comment.score:
+        weigh(change, case, comment.score.value, comment.score.categories)
+    rank(change, case)
+    change.save(comment)
+    change.tally("opened")
+    return case
+
+
+def close_case(change: Change, case: Case) -> None:
+    case.closed_at, case.claimed_by, case.claimed_until = change.now, None, None
+    change.save(case)
+    change.tally("closed")
+
+
+def weigh(change: Change, case: Case, score: float, categories: dict[str, float]) -> None:
+    """Rank the case by a new score. A case of several lines is as bad as the worst seen."""
+    likely = {name for name, chance in categories.items() if chance >= LIKELY}
+    if case.line_count > 1:
+        score, likely = max(score, case.score), likely.union(case.categories.split())
+    case.score, case.categories = score, " ".join(sorted(likely))
+    rank(change, case, urgent="threat" in likely)
+
+
+def rank(change: Change, case: Case, *, urgent: bool = False) -> None:
+    if urgent:
+        case.urgent_since = case.urgent_since or change.now
+    # Each doubling of the reports adds the same amount, so a brigade cannot buy the front.
+    reports = min(_SEVERITY_OF_ONE_REPORT * math.log2(1 + case.report_weight), 1)
+    case.queue_rank = case.opened_at - _HEAD_START * (case.score + reports)
+    if case.urgent_since:
+        case.queue_rank -= _URGENT_HEAD_START
+    change.save(case)

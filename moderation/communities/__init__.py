@@ -1,0 +1,1 @@
+"""Creating a community, and changing its settings."""

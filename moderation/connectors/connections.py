@@ -1,0 +1,72 @@
+"""Set up a connection, and look after it."""
+
+from typing import Any
+
+from django.db.models import Max, QuerySet
+from django.utils import timezone
+
+from moderation.connectors.registry import PLATFORMS
+from moderation.models import Community, Connection, Delivery
+from moderation.record.errors import Refused
+from moderation.record.locks import writing
+from moderation.record.wake import wake
+
+Mode, State = Connection.Mode, Delivery.State
+
+
+def connect(community: Community, kind: str, address: str, **more: Any) -> Connection:
+    """Add a connection, which is told of what happens from now on."""
+    platform = PLATFORMS[kind]
+    with writing(community.pk):
+        if community.connections.filter(kind=kind).count() >= platform.most:
+            raise Refused(f"This community cannot have another {platform.name} connection.")
+        _wake()
+        return community.connections.create(
+            kind=kind,
+            address=address,
+            mode=Mode.TRIAL if platform.starts_in_trial else Mode.LIVE,
+            cursor=community.events.aggregate(last=Max("number"))["last"] or 0,
+            **({"secret": platform.new_secret()} | more),
+        )
+
+
+def change_connection(connection: Connection, **fields: Any) -> None:
+    """Whatever failed is tried again at once, as the change may have mended it."""
+    with writing(connection.community_id):
+        fresh = {"failures": 0, "backoff_until": None, "polled_at": None, "error": ""}
+        Connection.objects.filter(pk=connection.pk).update(**fields, **fresh)
+        failed = connection.deliveries.filter(state__in=[State.WAITING, State.FORBIDDEN])
+        _send_again(failed.filter(attempts__gt=0))
+
+
+def set_mode(connection: Connection, mode: str) -> None:
+    if mode not in (Mode.LIVE, Mode.PAUSED):
+        raise Refused("A connection is made live, or paused.")
+    if connection.mode == Mode.TRIAL and mode == Mode.PAUSED:
+        raise Refused("A trial sends nothing, so there is nothing to pause.")
+    change_connection(connection, mode=mode)
+
+
+def resend(delivery: Delivery) -> None:
+    """Send the latest on its subject, so that an old status never follows a newer one."""
+    connection = delivery.connection
+    if connection.mode == Mode.TRIAL:
+        raise Refused("Nothing is sent in trial mode. Go live first.")
+    with writing(connection.community_id):
+        latest = connection.deliveries.filter(subject=delivery.subject).latest("pk")
+        _send_again(Delivery.objects.filter(pk=latest.pk))
+        Connection.objects.filter(pk=connection.pk).update(backoff_until=None)
+
+
+def disconnect(connection: Connection) -> None:
+    with writing(connection.community_id):
+        connection.delete()
+
+
+def _send_again(deliveries: QuerySet[Delivery]) -> None:
+    deliveries.update(state=State.WAITING, due=timezone.now())
+    _wake()
+
+
+def _wake() -> None:
+    wake("moderation.tasks.deliver")

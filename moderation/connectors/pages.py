@@ -1,0 +1,101 @@
+"""An admin's pages for webhooks and connectors."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from moderation.connectors.connections import (
+    change_connection,
+    connect,
+    disconnect,
+    resend,
+    set_mode,
+)
+from moderation.connectors.registry import PLATFORMS
+from moderation.connectors.trouble import trouble
+from moderation.models import Connection, Delivery, Member
+from moderation.web.access import admin_page, done, page
+
+_SHOWN = 30
+_COUNTED = 10_000
+
+
+@admin_page
+def connections(request: HttpRequest, member: Member) -> HttpResponse:
+    found = [
+        (one, PLATFORMS[one.kind], trouble(one))
+        for one in member.community.connections.order_by("pk")
+    ]
+    return page(
+        request,
+        member,
+        "connectors/connections.html",
+        connections=found,
+        platforms=PLATFORMS.values(),
+    )
+
+
+@admin_page
+def new(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
+    if not (platform := PLATFORMS.get(kind)):
+        raise Http404
+    form = platform.form(request.POST or None)
+    if not form.is_valid():
+        return page(request, member, "connectors/new.html", form=form, platform=platform)
+    made = connect(member.community, kind, **form.fields_to_store())
+    form.after_connecting(member)
+    return redirect("connection", member.community.slug, made.pk)
+
+
+@admin_page
+def connection(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    shown = _own(member, id)
+    form = PLATFORMS[shown.kind].form(request.POST or None, of=shown)
+    if form.is_valid():
+        change_connection(shown, **form.fields_to_store())
+        return _done(request, member, shown, "Saved.")
+    deliveries = shown.deliveries.select_related("event__comment").order_by("-pk")
+    open_ones = deliveries.filter(state__in=[Delivery.State.WAITING, Delivery.State.FORBIDDEN])
+    return page(
+        request,
+        member,
+        "connectors/connection.html",
+        connection=shown,
+        platform=PLATFORMS[shown.kind],
+        form=form,
+        trouble=trouble(shown),
+        waiting=open_ones[:_COUNTED].count(),
+        deliveries=dict.fromkeys([*open_ones.exclude(error="")[:5], *deliveries[:_SHOWN]]),
+    )
+
+
+@admin_page
+@require_POST
+def mode(request: HttpRequest, member: Member, id: int, mode: str) -> HttpResponse:
+    set_mode(shown := _own(member, id), mode)
+    return _done(request, member, shown, f"It is {mode} now.")
+
+
+@admin_page
+@require_POST
+def send_again(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    delivery = get_object_or_404(Delivery, pk=id, connection__community=member.community)
+    resend(delivery)
+    return _done(
+        request, member, delivery.connection, "The latest on that subject will be sent again."
+    )
+
+
+@admin_page
+@require_POST
+def remove(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    disconnect(_own(member, id))
+    return done(request, member, "connections", "Disconnected.")
+
+
+def _own(member: Member, id: int) -> Connection:
+    return get_object_or_404(member.community.connections, pk=id)
+
+
+def _done(request: HttpRequest, member: Member, shown: Connection, message: str) -> HttpResponse:
+    return done(request, member, "connection", message, shown.pk)

@@ -1,0 +1,1 @@
+"""The event feed, and retried delivery from the outbox to any connector."""

@@ -1,0 +1,1 @@
+"""A small made-up forum, to try Flagdesk on. Every person and comment in it is fiction."""

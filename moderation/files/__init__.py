@@ -1,0 +1,1 @@
+"""Reading comments and labels from CSV, Excel and JSON Lines files."""

@@ -1,0 +1,1 @@
+"""Validating and storing the comments, edits and deletions that a platform sends."""

@@ -1,0 +1,17 @@
+"""The platform deletes a comment."""
+
+from moderation.models import (
+    Community,
+    Event,
+    Status,
+)
+from moderation.record.change import changing
+
+
+def delete_comment(community: Community, comment_id: int) -> None:
+    """Its text and any open case stay: deleting is no way to escape a report."""
+    with changing(community) as change:
+        comment = change.comment(comment_id)
+        if comment.status != Status.DELETED:
+            comment.version += 1
+            change.log(Event.Kind.DELETED, comment, Status.DELETED)

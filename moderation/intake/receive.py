@@ -1,0 +1,117 @@
+"""Store the comments that a platform sends: new ones, edits and repeats."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from moderation.intake.authors import author_ids, update_profiles
+from moderation.intake.edits import apply_edits
+from moderation.intake.incoming import Details, Incoming, facts_of
+from moderation.models import (
+    Comment,
+    Community,
+    Origin,
+    Revision,
+    ScoringJob,
+    SearchEntry,
+    Status,
+)
+from moderation.models.origin import MAY_EDIT
+from moderation.record.change import CHUNK, Change, changing
+from moderation.record.scoring_jobs import ask_for_scores
+
+
+def receive(
+    community: Community, incoming: Iterable[Incoming], origin: Origin = Origin.API
+) -> list[Comment]:
+    """Store the comments, in small transactions, and return one for each id."""
+    by_id = defaultdict(list)
+    for sent in incoming:
+        by_id[sent.id].append(sent)
+    groups = list(by_id.values())
+    comments = []
+    for start in range(0, len(groups), CHUNK):
+        with changing(community, bulk=len(groups) > 1) as change:
+            comments += _store(change, groups[start : start + CHUNK], origin)
+    return comments
+
+
+def revision_with_text(change: Change, comment: Comment, text: str, origin: Origin) -> Revision:
+    """Find the comment's revision with this text. If it has none, keep the text on the side."""
+    if comment.revision.text == text:
+        return comment.revision
+    return comment.revisions.filter(text=text).last() or comment.revisions.create(
+        text=text, origin=origin, received_at=change.now
+    )
+
+
+def _store(change: Change, groups: list[list[Incoming]], origin: Origin) -> list[Comment]:
+    """Each group is the texts sent under one id, in order."""
+    known = change.community.comments.filter(external_id__in=[group[0].id for group in groups])
+    comments = {
+        c.external_id: c for c in change.load(known.select_related("current", "score", "case"))
+    }
+    new = _insert(change, [group[0] for group in groups if group[0].id not in comments], origin)
+    fresh = [comment.revision for comment in new]
+    comments |= {comment.external_id: comment for comment in new}
+
+    if origin in MAY_EDIT:
+        for group in groups:
+            fresh += apply_edits(change, comments[group[0].id], group, origin)
+
+    _note_details(
+        change,
+        [(comments[sent.id], sent.details) for group in groups for sent in group if sent.details],
+    )
+    SearchEntry.index({revision.comment for revision in fresh})
+    priority = ScoringJob.Priority.AGAIN if origin == Origin.HISTORY else ScoringJob.Priority.NEW
+    ask_for_scores(change.community, [revision.pk for revision in fresh], priority)
+    return [comments[group[0].id] for group in groups]
+
+
+def _note_details(change: Change, told: list[tuple[Comment, Details]]) -> None:
+    """Counts and profiles change without an edit, so a repeat may bring newer ones."""
+    told = [(comment, details) for comment, details in told if not comment.erased]
+    for comment, details in told:
+        for name in ("votes", "reposts"):
+            if (count := getattr(details, name)) not in (None, getattr(comment, name)):
+                setattr(comment, name, count)
+                change.save(comment)
+    update_profiles([(c.author_id, d.profile) for c, d in told if c.author_id and d.profile])
+
+
+def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Comment]:
+    if not incoming:
+        return []
+    mentioned = {name for sent in incoming if sent.details for name in sent.details.mentions}
+    authors = author_ids(change.community, {s.author for s in incoming if s.author} | mentioned)
+    comments = Comment.objects.bulk_create(
+        Comment(
+            community_id=change.community.pk,
+            external_id=sent.id,
+            author_id=authors.get(sent.author or ""),
+            thread=sent.thread or "",
+            parent=sent.parent or "",
+            created_at=sent.created_at or change.now,
+            edited_at=sent.edited_at,
+            is_unverified=origin == Origin.UNVERIFIED,
+            status=Status.VISIBLE if origin == Origin.HISTORY else Status.PENDING,
+        )
+        for sent in incoming
+    )
+    revisions = Revision.objects.bulk_create(
+        sent.as_revision(
+            comment=comment,
+            number=1,
+            origin=origin,
+            received_at=change.now,
+            facts=facts_of(sent.details, authors, comment.created_at) if sent.details else None,
+        )
+        for comment, sent in zip(comments, incoming, strict=True)
+    )
+    for comment, revision in zip(comments, revisions, strict=True):
+        comment.current = revision
+        change.save(comment)
+        # Undated history did not arrive today.
+        if origin != Origin.HISTORY or comment.created_at != change.now:
+            change.tally("arrived", when=min(comment.created_at, change.now))
+    return comments

@@ -1,0 +1,81 @@
+"""A comment as a platform sends it. Files and connectors are checked with this too."""
+
+import re
+from datetime import datetime
+from typing import Any
+
+from rest_framework import serializers
+
+from moderation.intake.fields import OPTIONAL, IdOr, Metadata, Text, Time, optional_text
+from moderation.intake.incoming import Details, Incoming
+from moderation.models.comment import ID_LENGTH, TEXT_LENGTH
+from moderation.record.text import storable
+
+_URL_BYTES = 2000
+_MENTIONS = 100
+_CATEGORIES = 20
+_LARGEST = 2**31 - 1
+_DETAILS = ("mentions", "quote", "repost", "votes", "reposts", "client")
+
+
+def _count(least: int = 0) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=least, max_value=_LARGEST, **OPTIONAL)
+
+
+class AuthorSerializer(serializers.Serializer):
+    id = Text(ID_LENGTH)
+    name = optional_text(200)
+    bio = optional_text(5000)
+    location = optional_text(200)
+    created = Time(**OPTIONAL)
+    verified = serializers.BooleanField(**OPTIONAL)
+    default_avatar = serializers.BooleanField(**OPTIONAL)
+    posts = _count()
+    followers = _count()
+    following = _count()
+    categories = serializers.DictField(child=Text(100), help_text="Your own, by name.", **OPTIONAL)
+
+    def validate_created(self, when: datetime | None) -> str | None:
+        return when.isoformat() if when else None
+
+    def validate_categories(self, given: dict[str, str] | None) -> dict[str, str] | None:
+        if given and (len(given) > _CATEGORIES or max(map(len, given)) > 100):
+            raise serializers.ValidationError(
+                f"At most {_CATEGORIES}, with names of 100 characters."
+            )
+        return given and {storable(name): value for name, value in given.items()}
+
+
+class IncomingCommentSerializer(serializers.Serializer):
+    id = Text(ID_LENGTH)
+    text = Text(TEXT_LENGTH)
+    author = IdOr(AuthorSerializer, **OPTIONAL)
+    thread = optional_text(ID_LENGTH)
+    parent = optional_text(ID_LENGTH)  # type: ignore[assignment]
+    url = optional_text(_URL_BYTES)
+    created_at = Time(**OPTIONAL)
+    edited_at = Time(**OPTIONAL)
+    metadata = Metadata(**OPTIONAL)
+    mentions = serializers.ListField(child=Text(ID_LENGTH), max_length=_MENTIONS, **OPTIONAL)
+    quote = optional_text(ID_LENGTH)
+    repost = optional_text(ID_LENGTH)
+    votes = _count(-_LARGEST)
+    reposts = _count()
+    client = optional_text(100)
+
+    def validate_url(self, url: str | None) -> str | None:
+        if url and not re.match(r"https?://\S", url, re.IGNORECASE):
+            raise serializers.ValidationError("Must begin with http:// or https://.")
+        # An index holds links, and PostgreSQL limits its entries in bytes.
+        if url and len(url.encode()) > _URL_BYTES:
+            raise serializers.ValidationError(f"At most {_URL_BYTES:,} bytes.")
+        return url
+
+    def validate(self, attrs: dict[str, Any]) -> Incoming:
+        details = {name: value for name in _DETAILS if (value := attrs.pop(name, None)) is not None}
+        if isinstance(author := attrs.get("author"), dict):
+            attrs["author"] = author.pop("id")
+            details["profile"] = {
+                name: value for name, value in author.items() if value is not None
+            }
+        return Incoming(**attrs, details=Details(**details) if details else None)

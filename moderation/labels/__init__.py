@@ -1,0 +1,1 @@
+"""Which labels stand; importing and withdrawing them."""

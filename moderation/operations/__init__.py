@@ -1,0 +1,1 @@
+"""Backup and restore, the health check and metrics."""

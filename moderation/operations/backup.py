@@ -1,0 +1,149 @@
+"""A whole site in one zip file, which restores onto SQLite or PostgreSQL."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.apps import apps
+from django.apps.registry import Apps
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import connection, models, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from moderation.models import Comment, ModelVersion, SearchEntry
+from moderation.record.change import CHUNK
+from moderation.record.errors import Refused
+from moderation.scoring.live_model import stored_name
+from moderation.scoring.versions import store_files
+
+FORMAT = 1
+_APPS = ("moderation", "annotate", "otp_totp")
+# Written as text, and parsed again.
+_AS_TEXT = (models.DateField, models.UUIDField)
+
+
+def back_up(path: Path) -> None:
+    """The file appears whole or not at all, and only its owner can read it."""
+    draft = path.with_name(f"{path.name}.draft")
+    try:
+        with (
+            open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file,
+            ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+            _one_moment(),
+        ):
+            _write(archive)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def restore(path: Path) -> None:
+    """Into a database with no tables. Rows go in as they were then, and are migrated afterwards."""
+    if connection.introspection.table_names():
+        raise Refused(
+            "This site's database is not empty. Restore into a new data folder or database."
+        )
+    with ZipFile(path) as archive:
+        about = json.loads(archive.read("backup.json"))
+        executor = MigrationExecutor(connection)
+        migrations = [(app, name) for app, name in about["migrations"]]
+        if about["format"] != FORMAT or not set(migrations) <= executor.loader.graph.nodes.keys():
+            raise Refused("This backup is from a newer release of Flagdesk.")
+        if damaged := archive.testzip():
+            raise Refused(f"The backup is damaged, in {damaged}.")
+        _load(archive, executor.migrate(migrations).apps)
+        call_command("migrate", verbosity=0)
+        for version in ModelVersion.objects.all():
+            manifest = version.manifest
+            store_files(
+                manifest,
+                {name: archive.read(stored_name(manifest, name)) for name in manifest["files"]},
+            )
+        key = settings.DATA_DIR / "secret_key"
+        key.touch(mode=0o600)
+        key.write_bytes(archive.read("secret_key"))
+    for some in _batches(Comment.objects.select_related("current").iterator()):
+        SearchEntry.index(some)
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """Read from one snapshot, without the lock that a transaction of ours would take."""
+    is_sqlite = connection.vendor == "sqlite"
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _write(archive: ZipFile) -> None:
+    leaves = MigrationExecutor(connection).loader.graph.leaf_nodes()
+    about = {"format": FORMAT, "migrations": [leaf for leaf in leaves if leaf[0] in _APPS]}
+    archive.writestr("backup.json", json.dumps(about))
+    # Private links, and the stand-ins for erased names, depend on it.
+    archive.writestr("secret_key", settings.SECRET_KEY)
+    for model in _tables(apps):
+        columns = [field.attname for field in model._meta.concrete_fields]
+        rows = model._base_manager.order_by("pk").values_list(*columns).iterator()
+        with archive.open(_name(model), "w", force_zip64=True) as table:
+            table.write(_line(columns))
+            for some in _batches(rows):
+                table.write(b"".join(map(_line, some)))
+    manifests = ModelVersion.objects.values_list("manifest", flat=True)
+    for name in {
+        stored_name(manifest, file) for manifest in manifests for file in manifest["files"]
+    }:
+        with (
+            default_storage.open(name) as stored,
+            archive.open(name, "w", force_zip64=True) as copy,
+        ):
+            shutil.copyfileobj(stored, copy)
+
+
+@transaction.atomic
+def _load(archive: ZipFile, then: Apps) -> None:
+    for model in _tables(then):
+        with archive.open(_name(model)) as table:
+            fields = {field.attname: field for field in model._meta.concrete_fields}
+            columns = [fields[name] for name in json.loads(table.readline())]
+            rows = (
+                model(
+                    **{
+                        f.attname: f.to_python(v) if isinstance(f, _AS_TEXT) else v
+                        for f, v in zip(columns, json.loads(line), strict=True)
+                    }
+                )
+                for line in table
+            )
+            for some in _batches(rows):
+                model._base_manager.bulk_create(some)
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), _tables(then)):
+            cursor.execute(statement)
+
+
+def _tables(registry: Apps) -> list[type[models.Model]]:
+    return [m for m in registry.get_models() if m._meta.app_label in _APPS and m._meta.managed]
+
+
+def _name(model: type[models.Model]) -> str:
+    return f"tables/{model._meta.label_lower}.jsonl"
+
+
+def _line(values: Any) -> bytes:
+    return f"{json.dumps(values, default=str)}\n".encode()
+
+
+def _batches(rows: Iterator[Any]) -> Iterator[list[Any]]:
+    return iter(lambda: list(islice(rows, 5 * CHUNK)), [])

@@ -1,1 +1,0 @@
-"""Pages for signing in, running a community and reporting a comment."""

@@ -1,0 +1,22 @@
+"""Add, reword and retire a community's rules."""
+
+from moderation.models import Community, Rule
+from moderation.record.locks import writing
+
+
+def add_rule(community: Community, title: str, text: str = "") -> Rule:
+    """The rule takes the lowest free number, which is its key on the desk."""
+    with writing(community.pk):
+        taken = set(community.rules.filter(retired=False).values_list("number", flat=True))
+        number = min(set(range(1, len(taken) + 2)) - taken)
+        return community.rules.create(number=number, title=title, text=text)
+
+
+def reword_rule(rule: Rule, title: str, text: str) -> None:
+    with writing(rule.community_id):
+        if Rule.objects.filter(pk=rule.pk, retired=False).update(retired=True):
+            rule.community.rules.create(number=rule.number, title=title, text=text)
+
+
+def retire_rule(community: Community, rule_id: int) -> None:
+    community.rules.filter(pk=rule_id).update(retired=True)

@@ -1,0 +1,13 @@
+"""Offer automatic removal when a connector is set up."""
+
+from moderation.communities.settings import change_settings
+from moderation.models import Member
+
+OFFERED_REMOVAL = 0.8
+
+
+def offer_automatic_removal(member: Member) -> None:
+    """Unless the policy is already set to remove. Its thresholds stay in order."""
+    if (community := member.community).remove_threshold is None:
+        lower = (community.review_threshold, community.hold_threshold or 0)
+        change_settings(member, remove_threshold=max(OFFERED_REMOVAL, *lower))

@@ -1,0 +1,1 @@
+"""The transaction in which all state, events, outbox rows and tallies are written."""

@@ -1,0 +1,33 @@
+"""Ask for revisions to be scored."""
+
+from collections.abc import Iterable
+
+from moderation.models import Community, ScoringJob
+from moderation.record.wake import wake
+
+
+def ask_for_scores(
+    community: Community, revision_ids: Iterable[int], priority: ScoringJob.Priority
+) -> None:
+    """Call this inside the change that calls for the scores."""
+    jobs = [
+        ScoringJob(community_id=community.pk, revision_id=revision_id, priority=priority)
+        for revision_id in revision_ids
+    ]
+    if not jobs:
+        return
+    # A worker goes on until none are left, so one that has work ahead needs no second nudge.
+    ahead = ScoringJob.objects.filter(
+        community=community, priority__lte=priority, leased_until=None
+    )
+    if not ahead.exists():
+        wake("moderation.tasks.score_waiting")
+    if priority == ScoringJob.Priority.REPORTED:
+        ScoringJob.objects.bulk_create(
+            jobs,
+            update_conflicts=True,
+            update_fields=["priority", "leased_until"],
+            unique_fields=["revision"],
+        )
+    else:
+        ScoringJob.objects.bulk_create(jobs, ignore_conflicts=True)

@@ -1,0 +1,1 @@
+"""Community users' reports, their reasons and their receipts."""

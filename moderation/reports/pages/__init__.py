@@ -1,0 +1,1 @@
+"""The report form, the receipt, and the admin's settings for them."""

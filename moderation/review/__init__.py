@@ -1,0 +1,1 @@
+"""Deciding, escalating, undoing and reversing."""

@@ -1,0 +1,1 @@
+"""The scoring worker, the live model and model versions."""

@@ -1,0 +1,84 @@
+"""All the slow reading of a batch, done before the transaction that stores it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ml.scores import Context, Result, Span
+from ml.serving.highlights import highlights
+from ml.text.duplicates import Words, wording
+from ml.text.phrases import Phrases
+from moderation.models import Comment, Community, Report, ScoringJob, Status
+from moderation.scoring.context import contexts
+from moderation.scoring.lines import earlier_lines
+from moderation.scoring.live_model import LiveModel
+
+# Below this score no words are marked, unless the comment was reported.
+_WORTH_EXPLAINING = 0.2
+
+
+@dataclass(frozen=True)
+class Assessment:
+    job: ScoringJob
+    model: str
+    result: Result
+    highlights: list[Span]
+    wording: Words
+    watched: bool
+    held_by_phrase: bool
+    # The author's short lines just before it, and the score of all read as one message.
+    earlier_lines: Sequence[Comment]
+    together: Result | None
+
+
+def assess(community: Community, model: LiveModel, jobs: Sequence[ScoringJob]) -> list[Assessment]:
+    texts = {job.pk: job.revision.text for job in jobs}
+    reports = Report.objects.filter(comment__in=[job.revision.comment_id for job in jobs])
+    reported = texts.keys() & reports.values_list("comment__current", flat=True)
+    around = {}
+    if (last := model.cascade.last) and last.reads_context:
+        around = contexts(community, list(texts), records=last.reads_records)
+
+    def score(some: dict[int, str], *, thorough: bool = False) -> dict[int, Result]:
+        known = [around.get(id, Context()) for id in some]
+        found = model.cascade.score(list(some.values()), known, thorough=thorough)
+        return dict(zip(some, found, strict=True))
+
+    results = score({id: texts[id] for id in texts.keys() - reported})
+    results |= score({id: texts[id] for id in reported}, thorough=True)
+
+    new = [job.revision for job in jobs if job.revision.comment.status == Status.PENDING]
+    lines = earlier_lines(community, new)
+    messages = {
+        id: " ".join([*(line.revision.text for line in earlier), texts[id]])
+        for id, earlier in lines.items()
+    }
+    together = score(messages)
+
+    watch_list = list(community.watch_list.all())
+    watched = _matching(texts, [entry.phrase for entry in watch_list])
+    held = _matching(texts, [entry.phrase for entry in watch_list if entry.holds])
+    return [
+        Assessment(
+            job=job,
+            model=model.name,
+            result=results[job.pk],
+            highlights=(
+                highlights(model.cascade, texts[job.pk])
+                if job.pk in reported or results[job.pk].score >= _WORTH_EXPLAINING
+                else []
+            ),
+            wording=wording(texts[job.pk]),
+            watched=job.pk in watched,
+            held_by_phrase=job.pk in held,
+            earlier_lines=lines.get(job.pk, ()),
+            together=together.get(job.pk),
+        )
+        for job in jobs
+    ]
+
+
+def _matching(texts: dict[int, str], phrases: list[str]) -> set[int]:
+    if not phrases:
+        return set()
+    found_in = Phrases(phrases).found_in
+    return {id for id, text in texts.items() if found_in(text)}

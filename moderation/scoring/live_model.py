@@ -1,0 +1,53 @@
+"""Which model a community scores with."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from django.core.files.storage import default_storage
+
+from ml.serving.cascade import Cascade
+from ml.serving.files import Manifest, base_model, unpack
+from moderation.models import Community, ModelVersion
+from moderation.models.scoring import BASE_MODEL
+
+# One version for each community, as some recipes' take hundreds of megabytes.
+_live: dict[int, tuple[Manifest, Cascade]] = {}
+
+
+@dataclass(frozen=True)
+class LiveModel:
+    name: str
+    cascade: Cascade
+
+
+def live_model(community: Community) -> LiveModel:
+    """Asked for each batch, so that a promotion needs no restart. Never waits for BERT."""
+    cascade = cascade_of(community, community.live_model)
+    cascade.bert.prepare_in_background()
+    return LiveModel(version_name(community.live_model), cascade)
+
+
+def cascade_of(community: Community, version: ModelVersion | None) -> Cascade:
+    """None stands for the community's base model."""
+    if not version:
+        return base_model(community.base)
+    if (known := _live.get(community.pk)) and known[0] == version.manifest:
+        return known[1]
+    cascade = unpack(version.manifest, lambda file: _read(stored_name(version.manifest, file)))
+    if version.pk == community.live_model_id:
+        _live[community.pk] = version.manifest, cascade
+    return cascade
+
+
+def version_name(version: ModelVersion | None) -> str:
+    return version.name if version else BASE_MODEL
+
+
+def stored_name(manifest: Manifest, file: str) -> str:
+    return f"models/{manifest['files'][file]}{PurePath(file).suffix}"
+
+
+def _read(name: str) -> bytes:
+    with default_storage.open(name) as stored:
+        content: bytes = stored.read()
+    return content

@@ -1,0 +1,111 @@
+"""Store what the model said, and let the policy act on it."""
+
+from collections.abc import Sequence
+
+from moderation.cases.rank import open_case
+from moderation.models import Case, Comment, Community, Event, Score, ScoringJob, Status
+from moderation.policy.apply import Policy
+from moderation.policy.lines import review_together
+from moderation.record.change import Change, changing
+from moderation.scoring.assess import Assessment
+from moderation.scoring.waves import join_waves
+
+# Fewer than other bulk work, as the policy makes each row slower.
+_AT_ONCE = 50
+
+
+def store_scores(community: Community, assessments: Sequence[Assessment]) -> None:
+    model_that_ran = community.live_model_id
+    for start in range(0, len(assessments), _AT_ONCE):
+        _store(community, assessments[start : start + _AT_ONCE], model_that_ran)
+
+
+def _store(
+    community: Community, assessments: Sequence[Assessment], model_that_ran: int | None
+) -> None:
+    with changing(community, bulk=len(assessments) > 1) as change:
+        # An admin may have changed the policy, or the model, while the model ran.
+        community.refresh_from_db()
+        assessments = _finish_jobs(assessments, again=community.live_model_id != model_that_ran)
+        ids = {one.job.revision.comment_id for one in assessments}
+        ids |= {line.pk for one in assessments for line in one.earlier_lines}
+        change.load(Comment.objects.filter(pk__in=ids).select_related("current", "case", "author"))
+
+        current = []
+        for one in assessments:
+            score = _score(change, one)
+            comment = change.comment(one.job.revision.comment_id)
+            if comment.current_id == one.job.revision_id:
+                comment.score = score
+                change.save(comment)
+                current.append((comment, one))
+
+        join_waves(
+            change,
+            [
+                comment
+                for comment, _ in current
+                if comment.wave is None and not comment.is_unverified
+            ],
+            {one.job.revision_id: one.wording for _, one in current},
+        )
+        policy = Policy(change)
+        for comment, one in current:
+            is_new = comment.status == Status.PENDING
+            policy.set_status(
+                comment, held_by_phrase=one.held_by_phrase, provisional=one.result.provisional
+            )
+            if is_new and one.together:
+                earlier = [change.comment(line.pk) for line in one.earlier_lines]
+                review_together(change, comment, earlier, one.together)
+            policy.review(comment, watched=one.watched)
+            if is_new and comment.status == Status.VISIBLE and not comment.open_case:
+                change.tally("let through")
+            if is_new:
+                change.tally(
+                    "checked" if one.result.checked else f"unchecked {one.result.language}"
+                )
+        policy.finish()
+
+
+def hand_to_a_person(community: Community, job: ScoringJob) -> None:
+    """Give up on a text that the model keeps failing on."""
+    with changing(community) as change:
+        ScoringJob.objects.filter(pk=job.pk).delete()
+        comment = change.comment(job.revision.comment_id)
+        if comment.current_id == job.revision_id and comment.status == Status.PENDING:
+            change.log(Event.Kind.SCORED, comment, Status.VISIBLE)
+            open_case(change, comment, Case.Cause.UNSCORED)
+
+
+def _finish_jobs(assessments: Sequence[Assessment], *, again: bool) -> list[Assessment]:
+    """Return the assessments whose job is still as it was read, so that none is stored twice."""
+    jobs = ScoringJob.objects.filter(pk__in=[one.job.pk for one in assessments])
+    priorities = dict(jobs.values_list("pk", "priority"))
+    wanted = [
+        one
+        for one in assessments
+        if priorities.get(one.job.pk) == one.job.priority
+        and not (one.result.provisional and one.job.priority == ScoringJob.Priority.AWAITING_BERT)
+    ]
+    later = jobs.filter(pk__in=[one.job.pk for one in wanted if one.result.provisional or again])
+    later.update(priority=ScoringJob.Priority.AWAITING_BERT, leased_until=None, attempts=0)
+    if not again:
+        jobs.filter(pk__in=[one.job.pk for one in wanted if not one.result.provisional]).delete()
+    return wanted
+
+
+def _score(change: Change, one: Assessment) -> Score:
+    score = Score(
+        revision_id=one.job.revision_id,
+        model=one.model,
+        value=one.result.score,
+        categories=one.result.categories,
+        stages=one.result.stages,
+        highlights=one.highlights,
+        language=one.result.language or "",
+        checked=one.result.checked,
+        created_at=change.now,
+    )
+    change.save(score)
+    return score

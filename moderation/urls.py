@@ -1,0 +1,70 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+
+from moderation.accounts.pages import account, members, password_reset, sign_in, two_factor
+from moderation.alerts import pages as alerts
+from moderation.api import pages as keys
+from moderation.appeals import pages as statements
+from moderation.communities import pages as communities
+from moderation.connectors import pages as connections
+from moderation.connectors.webhook import pages as webhooks
+from moderation.operations import healthz, metrics
+from moderation.policy import pages as policy
+from moderation.privacy import pages as privacy
+from moderation.reports.pages import receipt, report
+from moderation.reports.pages import settings as reporting
+
+settings_pages = [
+    path("", policy.policy, name="policy"),
+    path("rules/", policy.rules, name="rules"),
+    path("rules/<int:id>/", policy.rules, name="rule"),
+    path("rules/<int:id>/delete/", policy.delete_rule, name="delete-rule"),
+    path("reasons/", reporting.reasons, name="reasons"),
+    path("reasons/<int:id>/", reporting.reasons, name="reason"),
+    path("reasons/<int:id>/delete/", reporting.delete_reason, name="delete-reason"),
+    path("watch-list/", policy.watch_list, name="watch-list"),
+    path("watch-list/<int:id>/delete/", policy.delete_phrase, name="unwatch"),
+    path("reporting/", reporting.reporting, name="reporting"),
+    path("privacy/", privacy.privacy, name="privacy"),
+    path("privacy/export/", privacy.export, name="export-person"),
+    path("privacy/erase/", privacy.erase, name="erase-person"),
+    path("alerts/", alerts.alerts, name="alerts"),
+    path("alerts/test/", alerts.test_alert, name="test-alert"),
+    path("members/", members.members, name="members"),
+    path("members/<int:id>/link/", members.new_link, name="new-link"),
+    path("members/<int:id>/role/", members.switch_role, name="switch-role"),
+    path("members/<int:id>/remove/", members.remove, name="remove-member"),
+    path("platform/", keys.platform, name="platform"),
+    path("platform/<int:id>/revoke/", keys.revoke_key, name="revoke-key"),
+    path("platform/<int:id>/rotate/", keys.rotate, name="rotate-key"),
+    path("connections/", connections.connections, name="connections"),
+    path("connections/new/<slug:kind>/", connections.new, name="new-connection"),
+    path("connections/<int:id>/", connections.connection, name="connection"),
+    path("connections/<int:id>/mode/<slug:mode>/", connections.mode, name="connection-mode"),
+    path("connections/<int:id>/test/", webhooks.test, name="test-webhook"),
+    path("connections/<int:id>/rotate/", webhooks.rotate, name="rotate-secret"),
+    path("connections/<int:id>/delete/", connections.remove, name="disconnect"),
+    path("deliveries/<int:id>/resend/", connections.send_again, name="resend"),
+]
+
+urlpatterns = [
+    path("", communities.home, name="home"),
+    path("healthz", healthz.healthz),
+    path("sign-in/", sign_in.SignIn.as_view(), name="sign-in"),
+    path("sign-in/<slug:secret>/", sign_in.sign_in_link, name="sign-in-link"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("metrics", metrics.metrics),
+    path("reset/", password_reset.AskForReset.as_view(), name="ask-for-reset"),
+    path("reset/<uidb64>/<token>/", password_reset.Reset.as_view(), name="reset"),
+    path("account/two-factor/", two_factor.two_factor, name="two-factor"),
+    path("account/", account.account, name="account"),
+    path("account/tokens/<int:id>/revoke/", account.revoke_token, name="revoke-token"),
+    path("communities/", communities.communities, name="communities"),
+    path("c/<slug:slug>/join/", communities.join, name="join"),
+    path("c/<slug:slug>/report/", report.report, name="report"),
+    path("receipt/", receipt.receipt, name="receipt"),
+    path("statement/", statements.statement, name="statement"),
+    path("sanction/", statements.sanction, name="sanction-statement"),
+    path("c/<slug:slug>/notices/<int:id>/dismiss/", alerts.dismiss_notice, name="dismiss"),
+    path("c/<slug:slug>/settings/", include(settings_pages)),
+]

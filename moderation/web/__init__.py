@@ -1,0 +1,1 @@
+"""What all pages share: access, forms, errors, private links and outbound calls."""

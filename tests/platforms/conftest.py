@@ -1,9 +1,0 @@
-import pytest
-
-from moderation.actions.connections import connect
-
-
-@pytest.fixture
-def webhook(community, endpoint, settings):
-    settings.PRIVATE_HOSTS = [endpoint.host]
-    return connect(community, "webhook", endpoint.url)
