@@ -117,6 +117,10 @@ def _load(archive: ZipFile, then: Apps) -> None:
         with archive.open(_name(model)) as table:
             fields = {field.attname: field for field in model._meta.concrete_fields}
             columns = [fields[name] for name in json.loads(table.readline())]
+            for field in columns:
+                if isinstance(field, models.DateField):
+                    # Or Django would stamp the row with the time of the restore.
+                    field.auto_now = field.auto_now_add = False
             rows = (
                 model(
                     **{
