@@ -1,0 +1,134 @@
+"""Today's code, held to the rows that the first release wrote. See first_release/README.md."""
+
+import csv
+import gzip
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+import requests
+
+from tests.running import Site
+
+FIRST_RELEASE = Path(__file__).with_name("first_release")
+
+
+def as_first_released(today):
+    """Return today's tables, with whatever a migration has moved put back where it was.
+
+    New tables and columns need nothing here. Anything else that a migration does to stored data
+    takes a line, such as `today["app.old"] = [row for row in today["app.new"] if ...]`.
+    """
+    return today
+
+
+def read_tables(backup):
+    """Return each table's rows as dicts, from a backup's folder or `zipfile.Path`."""
+    tables = {}
+    for file in (backup / "tables").iterdir():
+        columns, *rows = map(json.loads, file.read_bytes().splitlines())
+        tables[file.stem] = [dict(zip(columns, row, strict=True)) for row in rows]
+    return tables
+
+
+def differences(released, today):
+    """Yield a line for each row that was lost or added, and each value that is not as it was."""
+    for table, rows in released.items():
+        key = next(iter(rows[0]))
+        found = {row[key]: row for row in today.get(table, [])}
+        for row in rows:
+            if (now := found.pop(row[key], None)) is None:
+                yield f"{table} {row[key]} is gone"
+                continue
+            for column, value in row.items():
+                if column not in now:
+                    yield f"{table} {row[key]}: {column} is gone"
+                elif now[column] != value:
+                    yield f"{table} {row[key]}: {column} was {value!r}, and is {now[column]!r}"
+        yield from (f"{table} {added} is new" for added in found)
+
+
+@pytest.fixture
+def released():
+    return read_tables(FIRST_RELEASE)
+
+
+@pytest.fixture
+def opened_in_place(tmp_path):
+    """The release's data folder, which the first command to open it migrates."""
+    folder = tmp_path / "in-place"
+    shutil.copytree(FIRST_RELEASE / "models", folder / "files" / "models")
+    shutil.copy(FIRST_RELEASE / "secret_key", folder)
+    database = gzip.decompress((FIRST_RELEASE / "flagdesk.sqlite3.gz").read_bytes())
+    (folder / "flagdesk.sqlite3").write_bytes(database)
+    return Site(folder)
+
+
+@pytest.fixture
+def restored(site, tmp_path):
+    backup = shutil.make_archive(tmp_path / "released", "zip", FIRST_RELEASE)
+    assert site.run("restore", backup) == ["Restored 176 comments."]
+    return site
+
+
+@pytest.fixture
+def opened_then_moved(opened_in_place, site, tmp_path):
+    opened_in_place.run("backup", tmp_path / "moved.zip")
+    site.run("restore", tmp_path / "moved.zip")
+    return site
+
+
+@pytest.fixture(params=["opened_in_place", "restored", "opened_then_moved"])
+def upgraded(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_the_first_release_left_no_table_empty(released):
+    assert len(released) == 46
+    assert [table for table, rows in released.items() if not rows] == []
+
+
+def test_the_first_releases_site_opens_whole_and_moves_between_databases(
+    upgraded, released, tmp_path
+):
+    upgraded.run("backup", tmp_path / "today.zip")
+
+    with zipfile.ZipFile(tmp_path / "today.zip") as backup:
+        today = as_first_released(read_tables(zipfile.Path(backup)))
+        assert backup.read("secret_key") == (FIRST_RELEASE / "secret_key").read_bytes()
+    found = list(differences(released, today))
+    assert not found, "\n".join(found)
+
+
+def test_the_first_releases_trained_version_scores_as_it_did(upgraded, released, tmp_path):
+    texts = {row["id"]: row["text"] for row in released["moderation.revision"]}
+    scores = {row["revision_id"]: row["value"] for row in released["moderation.score"]}
+    then = {
+        texts[comment["current_id"]]: scores[comment["current_id"]]
+        for comment in released["moderation.comment"]
+        if comment["external_id"].startswith("scored-by-v1-")
+    }
+    file = tmp_path / "texts.jsonl"
+    file.write_text("".join(f"{json.dumps({'text': text})}\n" for text in then))
+
+    now = csv.DictReader(upgraded.run("score", file, "--community", "forum"))
+
+    assert len(then) == 4
+    # BERT's arithmetic differs a little from one processor to another.
+    assert [float(row["score"]) for row in now] == pytest.approx(list(then.values()), abs=0.05)
+
+
+def test_search_finds_the_first_releases_comments_by_their_current_text(upgraded):
+    link = upgraded.run("add_member", "forum", "ben")[0]
+
+    with upgraded.serving("--only", "web", healthy=False), requests.Session() as ben:
+        ben.post(link, {"csrfmiddlewaretoken": ben.get(link).cookies["csrftoken"]})
+        after_the_edit, before_it = (
+            ben.get(f"{upgraded.url}/c/forum/comments/", params={"q": word}).text
+            for word in ("unusual", "blurb")
+        )
+
+    assert "Whoever chose this book" in after_the_edit
+    assert "Nothing matches." in before_it
