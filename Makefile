@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test check messages
+.PHONY: run test quick check messages
 
 run: .venv/installed
 	@exec $(BIN)/flagdesk serve --demo $(if $(PORT),--port $(PORT))
 
 test: .venv/installed-dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2
+
+quick: .venv/installed-dev
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 -m "not slow"
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

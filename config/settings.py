@@ -65,6 +65,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
     "moderation.web.middleware.ShowRefusals",
+    "moderation.web.once.ActOnce",
 ]
 ROOT_URLCONF = "config.urls"
 TEMPLATES = [
@@ -73,7 +74,10 @@ TEMPLATES = [
         "DIRS": [BASE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.contrib.humanize.templatetags.humanize"],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "moderation.templatetags.forms",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -84,6 +88,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "moderation.web.renderer.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+CSRF_FAILURE_VIEW = "moderation.web.errors.expired_form"
 # For community users' pages. Moderators' are in English.
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("es", "Spanish")]

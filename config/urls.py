@@ -6,3 +6,7 @@ urlpatterns = [
     path("", include("moderation.urls")),
     path("", include("annotate.urls")),
 ]
+
+handler403 = "moderation.web.errors.not_allowed"
+handler404 = "moderation.web.errors.not_found"
+handler500 = "moderation.web.errors.server_error"

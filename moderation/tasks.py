@@ -12,6 +12,7 @@ from moderation.privacy import scrub as scrubbing
 from moderation.record.wake import wake
 from moderation.reports import receipt_mail
 from moderation.scoring import waves, worker
+from moderation.web.once import forget_old_submissions
 
 
 @shared_task
@@ -34,6 +35,7 @@ def deliver() -> None:
 def tidy() -> None:
     waves.forget_old_fingerprints()
     forget_old_deliveries()
+    forget_old_submissions()
 
 
 @shared_task

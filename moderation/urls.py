@@ -8,7 +8,7 @@ from moderation.appeals import pages as statements
 from moderation.communities import pages as communities
 from moderation.connectors import pages as connections
 from moderation.connectors.webhook import pages as webhooks
-from moderation.operations import healthz, metrics
+from moderation.operations import banners, healthz, metrics
 from moderation.policy import pages as policy
 from moderation.privacy import pages as privacy
 from moderation.reports.pages import receipt, report
@@ -28,6 +28,7 @@ settings_pages = [
     path("privacy/", privacy.privacy, name="privacy"),
     path("privacy/export/", privacy.export, name="export-person"),
     path("privacy/erase/", privacy.erase, name="erase-person"),
+    path("privacy/comments/<int:id>/erase/", privacy.erase_text, name="erase-text"),
     path("alerts/", alerts.alerts, name="alerts"),
     path("alerts/test/", alerts.test_alert, name="test-alert"),
     path("members/", members.members, name="members"),
@@ -65,6 +66,7 @@ urlpatterns = [
     path("receipt/", receipt.receipt, name="receipt"),
     path("statement/", statements.statement, name="statement"),
     path("sanction/", statements.sanction, name="sanction-statement"),
+    path("c/<slug:slug>/notices/", banners.poll, name="notices"),
     path("c/<slug:slug>/notices/<int:id>/dismiss/", alerts.dismiss_notice, name="dismiss"),
     path("c/<slug:slug>/settings/", include(settings_pages)),
 ]

@@ -26,6 +26,13 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_itemcollected(item):
+    if {"browser", "site", "breakable_site", "tiny_encoder"} & set(
+        item.fixturenames
+    ) or item.path.parent.name == "site":
+        item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def model():
     base_model().bert.prepare()
@@ -87,6 +94,11 @@ def as_ada(ada):
 @pytest.fixture
 def as_ana(ana):
     return signed_in(ana)
+
+
+@pytest.fixture
+def as_ben(ben):
+    return signed_in(ben)
 
 
 @pytest.fixture

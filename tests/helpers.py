@@ -23,6 +23,7 @@ from moderation.models import Community, Connection, PersonalToken, Verdict
 from moderation.reports.file import file_report
 from moderation.review.decide import decide
 from moderation.scoring.worker import score_a_round
+from moderation.web.private_links import private_link
 
 FINE = "Thanks for the route description, the section about the ridge was very helpful on Sunday."
 RUDE = "You are a stupid idiot and everyone here hates you."
@@ -161,3 +162,13 @@ def deliver():
     """Do the delivery worker's work, in this thread."""
     for id, kind in Connection.objects.filter(kind__in=CONNECTORS).values_list("pk", "kind"):
         work_on(id, CONNECTORS[kind])
+
+
+def events(platform, **query):
+    """Return the whole event feed, as the platform reads it."""
+    return platform.get("/api/v1/events", query).json()["results"]
+
+
+def receipt_of(filed):
+    """Return the receipt's link, given what `Forum.report` returned."""
+    return private_link("receipt", filed[0].pk)

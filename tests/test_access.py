@@ -31,7 +31,7 @@ RULES = {
         c/comments/ c/comments/undo/<batch>/ c/comments/<id>/ c/comments/<id>/decide/
         c/queues/ c/queues/<id>/delete/ c/history/ c/history/<id>/reverse/ c/notices/<id>/dismiss/
         c/authors/ c/authors/<id>/ c/authors/<id>/mark/ c/authors/<id>/note/
-        c/authors/<id>/sanction/ c/sanctions/<id>/undo/ c/sanctions/<id>/answer/
+        c/authors/<id>/sanction/ c/sanctions/<id>/undo/ c/sanctions/<id>/answer/ c/notices/
         c/labelling/ c/labelling/spot-checks/ c/labelling/<id>/label/
         c/labelling/items/<id>/ c/labelling/items/<id>/undo/
     """,
@@ -42,7 +42,7 @@ RULES = {
     """,
     "key": """
         api/v1/comments api/v1/comments/<id> api/v1/authors/<id> api/v1/reports api/v1/events
-        v1alpha1/comments:suggestscore
+        api/v1/reports/<id> v1alpha1/comments:suggestscore
     """,
     "scoring key": "api/v1/score v1alpha1/comments:analyze v1/moderations",
     "token": "api/v1/queue/next api/v1/cases/<id>/decision",

@@ -9,7 +9,7 @@ import numpy as np
 from django.utils import timezone
 
 from ml.scores import Floats
-from moderation.labels.standing import standing_labels
+from moderation.labels.standing import standing_labels, with_drawn_chance
 from moderation.models import Community
 from moderation.models.origin import LIVE
 from moderation.scoring.live_model import version_name
@@ -70,10 +70,12 @@ def forecast(community: Community) -> Forecast | None:
 
 def _corrected(community: Community, scores: Floats, models: set[str]) -> tuple[Floats, Floats]:
     """Return each score moved to what its band's labels say, and the labels' own scores."""
-    drawn = standing_labels(community).filter(
-        chance__isnull=False, revision__comment__score__model__in=models
+    drawn = with_drawn_chance(standing_labels(community)).filter(
+        drawn_chance__isnull=False, revision__comment__score__model__in=models
     )
-    rows = drawn.order_by("-pk").values_list("revision__comment__score__value", "value", "chance")
+    rows = drawn.order_by("-pk").values_list(
+        "revision__comment__score__value", "value", "drawn_chance"
+    )
     scored, removed, chances = np.array(list(rows[:_COMMENTS]), float).reshape(-1, 3).T
     abuse, bands = scores.copy(), np.digitize(scores, _BANDS)
     for band in np.unique(bands):
@@ -85,7 +87,7 @@ def _corrected(community: Community, scores: Floats, models: set[str]) -> tuple[
 
 def _pace(community: Community) -> float:
     """Return the seconds that this community's moderators take over a case."""
-    latest = community.decisions.filter(with_wave=False).order_by("-pk")[:500]
+    latest = community.decisions.filter(lead=None).order_by("-pk")[:500]
     made = sorted({(by, at) for by, at in latest.values_list("by", "created_at") if by})
     gaps = [b - a for (one, a), (other, b) in pairwise(made) if one == other and b - a < _A_BREAK]
     seconds = [gap.total_seconds() for gap in gaps if gap.total_seconds() >= 0.5]

@@ -6,20 +6,25 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
-from django.db.models.lookups import IsNull
+from django.db.models import (
+    BooleanField,
+    Count,
+    Exists,
+    ExpressionWrapper,
+    F,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+)
+from django.db.models.lookups import Exact, IsNull
 from django.utils import timezone
 
-from moderation.models import (
-    Appeal,
-    Case,
-    Community,
-    Decision,
-    Report,
-    Sanction,
-    SanctionAppeal,
-    Verdict,
-)
+from moderation.models import Appeal, Case, Community, Decision, Report, Sanction, Status, Verdict
+from moderation.models.decision import DecisionQuerySet
+
+# The text was pasted, or the platform had deleted it already.
+_NOTHING_TO_REMOVE = Q(is_live=False) | Q(previous_status=Status.DELETED)
 
 
 class Figure(NamedTuple):
@@ -31,51 +36,50 @@ class Figure(NamedTuple):
 
 
 def transparency(community: Community, first: date, last: date) -> list[Figure]:
-    """Both days are included. Outcomes are as they stand today."""
+    """Return the figures of these days, both included, as they stood when the last one ended."""
     start, end = (
         timezone.make_aware(datetime.combine(d, t))
         for d, t in [(first, time.min), (last, time.max)]
     )
     period = Q(created_at__range=(start, end))
-    decisions = community.decisions.filter(period, undone_at=None)
-    appeals = community.appeals.filter(period).select_related("against", "answer")
+    decisions = _that_happened(community.decisions.filter(period, is_live=True), end)
+    appeals = community.appeals.filter(period)
     return [
-        *_reports(Report.objects.filter(period, reason__community=community)),
+        *_reports(Report.objects.filter(period, reason__community=community), end),
         *_actions(decisions),
-        *_sanctions(community.sanctions.filter(period)),
-        *_appeals("Authors, on a comment", list(appeals.filter(report=None))),
-        *_appeals(
-            "Authors, on a sanction",
-            list(SanctionAppeal.objects.filter(period, sanction__community=community)),
-        ),
-        *_appeals("Reporters", list(appeals.exclude(report=None))),
-        *_tools(decisions),
+        *_sanctions(community.sanctions.filter(period), end),
+        *_appeals("Authors, on a comment", appeals.filter(report=None, sanction=None), end),
+        *_appeals("Authors, on a sanction", appeals.exclude(sanction=None), end),
+        *_appeals("Reporters", appeals.exclude(report=None), end),
+        *_tools(decisions, end),
     ]
 
 
-def _reports(reports: QuerySet[Report]) -> Iterator[Figure]:
-    by_people = Decision.objects.filter(comment=OuterRef("comment"), undone_at=None).exclude(
-        by=None
+def _that_happened(decisions: DecisionQuerySet, end: datetime) -> DecisionQuerySet:
+    """Leave out the slips: decisions that were undone by then, before anyone appealed them."""
+    appeals = Appeal.objects.filter(
+        Q(against=OuterRef("pk")) | Q(sanction__batch=OuterRef("batch")),
+        community=OuterRef("community"),
     )
-    answers = by_people.filter(
-        Q(created_at__gte=OuterRef("created_at")) | Q(revision=OuterRef("revision"))
-    )
-    rows = reports.values_list(
-        "reason__title",
-        "created_at",
-        Subquery(answers.order_by("-pk").values("verdict")[:1]),
-        Subquery(answers.order_by("pk").values("created_at")[:1]),
-    )
+    return decisions.exclude(~Exists(appeals), undone_at__lte=end)
+
+
+def _reports(reports: QuerySet[Report], end: datetime) -> Iterator[Figure]:
+    answers = _that_happened(Decision.objects.filter(created_at__lte=end), end).answering()
+    answers = answers.annotate(is_void=ExpressionWrapper(_NOTHING_TO_REMOVE, BooleanField()))
+    first = (Subquery(answers.values(name)[:1]) for name in ("verdict", "is_void", "created_at"))
+    rows = reports.exclude(withdrawn_at__lte=end).values_list("reason__title", "created_at", *first)
     verdicts: dict[str, Counter[str | None]] = defaultdict(Counter, {"All": Counter()})
     waits: dict[str, list[timedelta]] = defaultdict(list)
-    for title, reported_at, verdict, decided_at in rows.iterator():
+    for title, reported_at, verdict, is_void, decided_at in rows.iterator():
         for item in {"All", title}:
-            verdicts[item][verdict] += 1
+            verdicts[item]["void" if is_void and verdict == Verdict.REMOVE else verdict] += 1
             waits[item] += [max(decided_at - reported_at, timedelta(0))] if decided_at else []
     for item, counts in verdicts.items():
         measures = {
             "Received": counts.total(),
             "Led to removal": counts[Verdict.REMOVE],
+            "Upheld, with nothing to remove": counts["void"],
             "Rejected": counts[Verdict.KEEP],
             "Undecided": counts[None],
             "Median hours to decide": _median_hours(waits[item]),
@@ -88,7 +92,9 @@ def _actions(decisions: QuerySet[Decision]) -> Iterator[Figure]:
         comment=OuterRef("comment"), created_at__lte=OuterRef("created_at")
     )
     # To turn an appeal down is not to remove a second time.
-    removals = decisions.filter(verdict=Verdict.REMOVE).exclude(previous_status="removed")
+    removals = decisions.filter(verdict=Verdict.REMOVE).exclude(
+        _NOTHING_TO_REMOVE | Q(previous_status=Status.REMOVED)
+    )
     groups = removals.values_list("rule__title", IsNull(F("by"), True), Exists(reported)).annotate(
         Count("pk")
     )
@@ -109,40 +115,49 @@ def _actions(decisions: QuerySet[Decision]) -> Iterator[Figure]:
         yield from (Figure("Removals, by rule", item, *pair) for pair in measures.items())
 
 
-def _sanctions(sanctions: QuerySet[Sanction]) -> Iterator[Figure]:
+def _sanctions(sanctions: QuerySet[Sanction], end: datetime) -> Iterator[Figure]:
     for kind in Sanction.Kind:
         made = sanctions.filter(kind=kind)
-        measures = {"Made": made.count(), "Undone": made.exclude(undone_at=None).count()}
+        measures = {"Made": made.count(), "Undone": made.filter(undone_at__lte=end).count()}
         yield from (Figure("Sanctions on authors", kind.label, *pair) for pair in measures.items())
 
 
-def _appeals(item: str, appeals: Sequence[Appeal | SanctionAppeal]) -> Iterator[Figure]:
-    waits = [appeal.answered_at - appeal.created_at for appeal in appeals if appeal.answered_at]
-    upheld = sum(appeal.is_upheld for appeal in appeals)
+def _appeals(item: str, appeals: QuerySet[Appeal], end: datetime) -> Iterator[Figure]:
+    # An answer may have been undone since, so it is looked for among the decisions.
+    answers = Decision.objects.standing(end).answering(settled_by=None)
+    rows = appeals.select_related("against").annotate(
+        verdict=answers.values("verdict")[:1], decided_at=answers.values("created_at")[:1]
+    )
+    outcomes: Counter[str] = Counter()
+    waits = []
+    for appeal in rows:
+        outcome, at = appeal.outcome, appeal.answered_at
+        if appeal.verdict and (appeal.answer_id or not at or at > appeal.decided_at):
+            outcome, at = appeal.outcome_of(appeal.verdict), appeal.decided_at
+        elif appeal.answer_id or not at or at > end:
+            outcomes[""] += 1
+            continue
+        outcomes[outcome] += 1
+        waits += [] if outcome == Appeal.Outcome.LAPSED else [at - appeal.created_at]
     measures = {
-        "Received": len(appeals),
-        "Decision reversed": upheld,
-        "Turned down": len(waits) - upheld,
-        "Undecided": len(appeals) - len(waits),
+        "Received": outcomes.total(),
+        "Decision reversed": outcomes[Appeal.Outcome.UPHELD],
+        "Turned down": outcomes[Appeal.Outcome.TURNED_DOWN],
+        "Lapsed": outcomes[Appeal.Outcome.LAPSED],
+        "Undecided": outcomes[""],
         "Median hours to decide": _median_hours(waits),
     }
     return (Figure("Appeals", item, *pair) for pair in measures.items())
 
 
-def _tools(decisions: QuerySet[Decision]) -> Iterator[Figure]:
-    kept_later = Decision.objects.filter(
-        comment=OuterRef("comment"),
-        revision=OuterRef("revision"),
-        verdict=Verdict.KEEP,
-        undone_at=None,
+def _tools(decisions: QuerySet[Decision], end: datetime) -> Iterator[Figure]:
+    on_its_text = Decision.objects.standing(end).filter(
+        comment=OuterRef("comment"), revision=OuterRef("revision")
     )
-    flags = decisions.filter(case__cause__in=Case.FLAGGED_BY_MODEL, case__kind=Case.Kind.FLAG)
-    automatic = decisions.filter(by=None)
-    for item, uses, wrong in [
-        ("Flagging for review", flags, flags.filter(verdict=Verdict.KEEP)),
-        ("Removing", automatic, automatic.filter(Exists(kept_later))),
-    ]:
-        count, errors = uses.count(), wrong.count()
+    is_kept = Exact(Subquery(on_its_text.order_by("-pk").values("verdict")[:1]), Verdict.KEEP)
+    flags = decisions.filter(case__cause__in=Case.FLAGGED_BY_MODEL).exclude(undone_at__lte=end)
+    for item, uses in [("Flagging for review", flags), ("Removing", decisions.filter(by=None))]:
+        count, errors = uses.count(), uses.filter(is_kept).count()
         measures = {
             "Uses": count,
             "Overruled by a person": errors,

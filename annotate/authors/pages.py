@@ -1,6 +1,7 @@
 """Authors by risk, one author's page, and what can be done about them."""
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -9,14 +10,15 @@ from annotate.authors.graphml import graphml
 from annotate.authors.profile import Profile
 from annotate.authors.ties import hostile_ties
 from annotate.desk.surroundings import with_text
+from annotate.desk.verdicts import undone
+from annotate.display.wording import comments
 from annotate.models import Network
-from moderation.appeals.outcomes import waiting_sanction_appeals
 from moderation.authors import marks, sanctions
 from moderation.models import Author, Member, Sanction
 from moderation.models.case import NOTE_LENGTH
 from moderation.record.errors import Refused
 from moderation.record.text import storable
-from moderation.web.access import admin_page, done, member_page, page
+from moderation.web.access import admin_page, back, done, member_page, page
 from moderation.web.forms import cleaned
 
 _LISTED = 50
@@ -27,15 +29,11 @@ class SanctionForm(forms.Form):
     kind = forms.ChoiceField(choices=Sanction.Kind.choices)
     reason = forms.CharField(max_length=500)
     days = forms.IntegerField(required=False, min_value=1, max_value=3650)
+    clears = forms.BooleanField(required=False)
 
 
 class NoteForm(forms.Form):
     text = forms.CharField(max_length=NOTE_LENGTH)
-
-
-class AnswerForm(forms.Form):
-    upheld = forms.BooleanField(required=False)
-    message = forms.CharField(required=False, max_length=NOTE_LENGTH)
 
 
 @member_page
@@ -51,7 +49,6 @@ def authors(request: HttpRequest, member: Member) -> HttpResponse:
         "authors/authors.html",
         standings=community.standings.select_related("author").order_by("-risk")[:_LISTED],
         network=Network.objects.filter(community=community).first(),
-        appealed=waiting_sanction_appeals(community).select_related("sanction__author"),
     )
 
 
@@ -80,31 +77,34 @@ def author(request: HttpRequest, member: Member, id: int) -> HttpResponse:
 @require_POST
 def sanction(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     made = sanctions.sanction(member, _own(member, id), **cleaned(SanctionForm(request.POST)))
-    said = f"{made.get_kind_display()}: done. It can be undone on the author's page."
-    if "from_desk" in request.POST:
-        return done(request, member, "desk", said)
-    return done(request, member, "author", "Done.", id)
+    said = [f"{made.get_kind_display()}: done."]
+    if made.batch:
+        said.append(
+            f"Removed {comments(member.community.decisions.filter(batch=made.batch).count())}."
+        )
+    if made.batch and (
+        left := sanctions.removable(
+            made.author, waiting=made.kind != Sanction.Kind.REMOVE_ALL
+        ).count()
+    ):
+        said.append(f"That is the most at once, and {left:,} are left.")
+    messages.success(request, " ".join([*said, "It can be undone on the author's page."]))
+    return back(request, "author", member.community.slug, id)
 
 
 @member_page
 @require_POST
 def undo(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     sanctions.undo_sanction(member, made := get_object_or_404(member.community.sanctions, pk=id))
-    return done(request, member, "author", "Undone.", made.author_id)
-
-
-@member_page
-@require_POST
-def answer(request: HttpRequest, member: Member, id: int) -> HttpResponse:
-    made = get_object_or_404(member.community.sanctions, pk=id)
-    sanctions.answer_sanction_appeal(member, made, **cleaned(AnswerForm(request.POST)))
-    return done(request, member, "author", "The appeal is answered.", made.author_id)
+    return done(request, member, "author", undone(member, made.batch), made.author_id)
 
 
 @member_page
 @require_POST
 def mark(request: HttpRequest, member: Member, id: int) -> HttpResponse:
-    marks.mark_author(member, _own(member, id), request.POST.get("mark", ""))
+    marks.mark_author(
+        member, _own(member, id), request.POST.get("mark", ""), request.POST.get("was")
+    )
     return done(request, member, "author", "", id)
 
 

@@ -4,7 +4,6 @@ import calendar
 import math
 from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 
 from django.db.models import Count, F
@@ -45,11 +44,6 @@ class Profile:
     @cached_property
     def habits(self) -> Habits:
         return habits([comment.revision.text for comment in self.profiled])
-
-    @property
-    def created(self) -> datetime | None:
-        given = (self.author.profile or {}).get("created")
-        return datetime.fromisoformat(given) if given else None
 
     @property
     def comments_a_day(self) -> float:

@@ -107,7 +107,11 @@ def hostile_ties(community: Community) -> QuerySet[Tie]:
 
 def _notice_pile_ons(community: Community) -> None:
     since = timezone.now() - PILE_ON_WINDOW
-    recent = hostile_ties(community).filter(created_at__gt=since).values_list("target")
+    recent = (
+        hostile_ties(community)
+        .filter(created_at__gt=since, comment__is_live=True)
+        .values_list("target")
+    )
     for target, count in recent.annotate(n=Count("source", distinct=True)).filter(n__gte=PILE_ON):
         known = community.notices.filter(
             kind=Notice.Kind.PILE_ON, author=target, updated_at__gt=since

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db.models import Q, QuerySet
 
-from moderation.cases.queue import open_cases, skipped_by, unclaimed, waiting_count
+from moderation.cases.queue import barred_from, open_cases, skipped_by, unclaimed, waiting_count
 from moderation.models import Community, Member
 
 # An exact count of a large filtered queue would cost more than the rest of the page.
@@ -41,13 +41,15 @@ def out_of_reach(member: Member, within: Q) -> OutOfReach:
     cases = open_cases(member.community).filter(within)
     free = cases.filter(unclaimed())
     # An escalation is skipped for its sender, but "skipped" would be the wrong word for it.
-    mine = free.filter(escalated=False)
+    mine = free if member.is_admin else free.filter(escalated=False)
     return OutOfReach(
         claimed=capped_count(cases.exclude(unclaimed())),
         skipped=capped_count(mine.filter(skipped_by(member))),
-        escalated=capped_count(free.filter(escalated=True)),
-        barred=capped_count(mine.filter(barred=member.user_id)),
-        avoided=capped_count(mine.filter(~skipped_by(member))) if member.avoided_categories else 0,
+        escalated=0 if member.is_admin else capped_count(free.filter(escalated=True)),
+        barred=capped_count(mine.filter(barred_from(member))),
+        avoided=capped_count(mine.exclude(barred_from(member)).filter(~skipped_by(member)))
+        if member.avoided_categories
+        else 0,
     )
 
 

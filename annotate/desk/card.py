@@ -7,9 +7,8 @@ from itertools import pairwise
 
 from annotate.desk.surroundings import Surroundings, surroundings, with_text
 from annotate.desk.waves import Variant, variants
-from moderation.appeals.outcomes import waiting_appeals
-from moderation.models import Appeal, Comment, Member, Note, Report, Revision
-from moderation.reports.file import BURST, BURST_WINDOW
+from moderation.models import Appeal, Case, Comment, Member, Note, Report, Revision, Sanction
+from moderation.reports.bursts import BURST, BURST_WINDOW
 
 _REPORTS = 1000
 _EDITS = 5
@@ -26,44 +25,73 @@ class Card:
         case = self.comment.open_case
         if not case or case.line_count == 1 or case.comment_id != self.comment.pk:
             return [self.comment]
-        return list(with_text().filter(case=case).order_by("created_at", "pk"))
+        return list(with_text().filter(case=case, erased=False).order_by("created_at", "pk"))
 
     @cached_property
     def reports(self) -> list[Report]:
-        reports = Report.objects.filter(comment__in=[line.pk for line in self.lines])
+        reports = Report.objects.standing().filter(comment__in=[line.pk for line in self.lines])
         return list(reports.select_related("reporter", "reason").order_by("-pk")[:_REPORTS])
 
     @cached_property
     def reasons(self) -> list[tuple[str, int]]:
-        return Counter(report.reason.title for report in self.reports).most_common()
+        """How many reporters gave each reason."""
+        given = {(r.comment_id, r.reporter_id, r.reason.title) for r in self.reports}
+        return Counter(sorted(title for *_, title in given)).most_common()
+
+    @property
+    def report_count(self) -> int:
+        return sum(count for _, count in self.reasons)
 
     @cached_property
     def is_burst(self) -> bool:
-        times = [report.created_at for report in self.reports]
+        times = sorted({r.reporter_id: r.created_at for r in self.reports}.values(), reverse=True)
         return any(a - b <= BURST_WINDOW for a, b in zip(times, times[BURST - 1 :], strict=False))
 
     @cached_property
     def shown_reports(self) -> list[Report]:
-        """Those with a note first. Of a pile of reports, only a few are worth the space."""
-        return sorted(self.reports, key=lambda report: not report.note)[: 2 * BURST]
+        """The few that are worth the space: urgent ones first, then those with a note."""
+        return sorted(self.reports, key=lambda report: (not report.reason.urgent, not report.note))[
+            : 2 * BURST
+        ]
 
     @cached_property
-    def other_reported_texts(self) -> list[Revision]:
-        """What reporters saw, where that is not what stands now."""
-        ids = {r.revision_id for r in self.reports} - {line.current_id for line in self.lines}
-        return list(Revision.objects.filter(pk__in=ids).order_by("-pk")[:_EDITS]) if ids else []
+    def other_texts(self) -> list[Revision]:
+        """What was flagged or reported, where that is not the text now. The case's own is first."""
+        flagged = case.revision_id if (case := self.comment.open_case) else None
+        ids = {flagged, *(report.revision_id for report in self.reports)}
+        if not (ids := ids - {None, *(line.current_id for line in self.lines)}):
+            return []
+        found = Revision.objects.filter(pk__in=ids, state=Revision.State.STORED)
+        return sorted(found, key=lambda revision: (revision.pk != flagged, -revision.pk))[:_EDITS]
+
+    @cached_property
+    def sanctions(self) -> list[Sanction]:
+        """The author's warnings, mutes and bans that stand."""
+        theirs = Sanction.objects.filter(author=self.comment.author_id, undone_at=None)
+        made = (
+            theirs.exclude(kind=Sanction.Kind.REMOVE_ALL).order_by("-pk")
+            if self.comment.author_id
+            else []
+        )
+        return [one for one in made if one.stands]
 
     @cached_property
     def edits(self) -> list[tuple[Revision, Revision]]:
         """Pairs of (after, before), the latest first."""
         if self.comment.revision.number == 1:
             return []
-        numbered = self.comment.revisions.exclude(number=None).order_by("-number")
+        numbered = (
+            self.comment.revisions.filter(state=Revision.State.STORED)
+            .exclude(number=None)
+            .order_by("-number")
+        )
         return list(pairwise(numbered[: _EDITS + 1]))
 
     @cached_property
     def appeals(self) -> list[Appeal]:
-        return waiting_appeals(self.comment.open_case)
+        if not (case := self.comment.open_case) or case.kind != Case.Kind.APPEAL:
+            return []
+        return list(Appeal.objects.on(case).select_related("against__by", "against__rule"))
 
     @cached_property
     def notes(self) -> list[Note]:
@@ -83,10 +111,9 @@ class Card:
     def copies(self) -> int:
         return sum(len(variant.seen) for variant in self.variants)
 
-    @property
-    def colleague(self) -> str | None:
-        """The name of someone else who holds the case."""
-        case = self.comment.open_case
-        if case and case.holder_id not in (None, self.member.user_id) and case.claimed_by:
-            return case.claimed_by.username
-        return None
+
+def colleague_on(case: Case | None, member: Member) -> str | None:
+    """Return the name of someone else who holds the case."""
+    if case and case.holder_id not in (None, member.user_id) and case.claimed_by:
+        return case.claimed_by.username
+    return None

@@ -75,7 +75,9 @@ class Filters:
     def _reported(self, community: Community, comment: str) -> Q:
         if not self.reason:
             return Q()
-        reports = Report.objects.filter(reason__community=community, reason__slug=self.reason)
+        reports = Report.objects.standing().filter(
+            reason__community=community, reason__slug=self.reason
+        )
         return _among(comment, reports) or Q(Exists(reports.filter(comment=OuterRef(comment))))
 
 

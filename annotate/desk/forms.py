@@ -7,6 +7,7 @@ from annotate.display.wording import CATEGORY_NAMES
 from moderation.models import Community, Member, User, Verdict
 from moderation.models.case import NOTE_LENGTH
 from moderation.models.comment import ID_LENGTH
+from moderation.web.forms import Paragraphs
 
 _LARGEST_ID = 2**63 - 1
 # Nearly every case is toxic, so that one is no use to filter on or to opt out of.
@@ -65,7 +66,10 @@ class DecisionForm(forms.Form):
     wave = SeenField(required=False)
     verdict = forms.ChoiceField(choices=Verdict.choices, required=False)
     rule = forms.IntegerField(required=False)
-    message = forms.CharField(required=False, max_length=NOTE_LENGTH)
+    # The ids of the rules that were shown.
+    rules = forms.RegexField(r"^[0-9 ]*$", required=False)
+    removed_for = forms.IntegerField(required=False, min_value=1, max_value=_LARGEST_ID)
+    message = Paragraphs(required=False, max_length=NOTE_LENGTH)
 
     def clean(self) -> None:
         super().clean()
@@ -82,6 +86,15 @@ class ReversalForm(forms.Form):
 
 class EscalationForm(ReversalForm):
     note = forms.CharField(required=False, max_length=NOTE_LENGTH)
+
+
+class SanctionAppealForm(ReversalForm):
+    verdict = forms.TypedChoiceField(choices=Verdict.choices, coerce=Verdict)
+    message = Paragraphs(required=False, max_length=NOTE_LENGTH)
+
+
+class SkipForm(forms.Form):
+    case = forms.IntegerField(min_value=1, max_value=_LARGEST_ID)
 
 
 class SaveQueueForm(forms.Form):

@@ -23,16 +23,15 @@ class Entry:
 
 def history_page(community: Community, by: str, after: int) -> tuple[list[Entry], int | None]:
     """Return the entries, newest first, and the `after` of the next page if there is one."""
-    decisions = community.decisions.filter(with_wave=False).order_by("-pk")
+    decisions = community.decisions.filter(lead=None).order_by("-pk")
     if by:
         decisions = decisions.filter(by=None if by == POLICY else int(by))
     if after:
         decisions = decisions.filter(pk__lt=after)
-    related = decisions.select_related(
-        "by", "rule", "revision", "comment__author", "comment__score"
-    )
+    related = decisions.select_related("by", "rule", "revision", "removed_for", "comment__author")
     found = list(related[: PAGE + 1])
-    waves = Decision.objects.filter(batch__in={d.batch for d in found}, with_wave=True)
-    along = dict(waves.values_list("batch").annotate(Count("pk")))
-    entries = [Entry(decision, along.get(decision.batch, 0)) for decision in found[:PAGE]]
+    followers = Decision.objects.filter(batch__in={d.batch for d in found}, lead__isnull=False)
+    counts = followers.values_list("batch", "lead").annotate(Count("pk"))
+    along = {(batch, lead): count for batch, lead, count in counts}
+    entries = [Entry(one, along.get((one.batch, one.comment_id), 0)) for one in found[:PAGE]]
     return entries, found[PAGE - 1].pk if len(found) > PAGE else None

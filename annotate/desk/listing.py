@@ -6,14 +6,17 @@ from django.db.models import Count, Exists, OuterRef, Q
 
 from annotate.desk.filters import Filters
 from moderation.cases.queue import open_cases
-from moderation.models import Case, Comment, Community, Report
+from moderation.models import Case, Comment, Community
+from moderation.reports.reporters import report_counts
 
 PAGE = 30
 
 
 @dataclass(frozen=True)
 class Row:
-    comment: Comment
+    # None for an appeal against a sanction.
+    comment: Comment | None
+    case: Case | None
     reports: int
     # The waiting cases in its wave, its own included, where the row stands for them all.
     copies: int
@@ -23,17 +26,24 @@ def list_page(community: Community, filters: Filters, after: int) -> tuple[list[
     """Return the rows, and the `after` of the next page if there is one."""
     by_rank = filters.waiting_only
     found = (_worst_first if by_rank else _newest_first)(community, filters, after)
-    ids = [comment_id for _, comment_id in found[:PAGE]]
-    related = Comment.objects.select_related("current", "score", "author", "case", "decision__by")
-    comments = related.in_bulk(ids)
-
-    reports = Report.objects.filter(comment__in=ids).values_list("comment").annotate(Count("pk"))
+    ids = [comment_id for _, comment_id in found[:PAGE] if comment_id]
+    related = Comment.objects.select_related(
+        "current", "score", "author", "case__claimed_by", "decision__by"
+    )
+    comments, reports = related.in_bulk(ids), report_counts(ids)
     waves = [comment.wave for comment in comments.values() if comment.wave and by_rank]
-    copies = Case.objects.filter(wave__in=waves, closed_at=None).values_list("wave")
-    report_counts, copy_counts = dict(reports), dict(copies.annotate(Count("pk")))
+    copies = dict(
+        Case.objects.filter(wave__in=waves, closed_at=None)
+        .values_list("wave")
+        .annotate(Count("pk"))
+    )
+    appealed = Case.objects.select_related("sanction__author", "sanction__appeal", "claimed_by")
+    appeals = appealed.in_bulk([case_id for case_id, comment_id in found[:PAGE] if not comment_id])
     rows = [
-        Row(comments[id], report_counts.get(id, 0), copy_counts.get(comments[id].wave, 1))
-        for id in ids
+        Row(comment, comment.open_case, reports[id], copies.get(comment.wave, 1))
+        if (comment := comments.get(id))
+        else Row(None, appeals[key], 0, 1)
+        for key, id in found[:PAGE]
     ]
     return rows, found[PAGE - 1][0] if len(found) > PAGE else None
 

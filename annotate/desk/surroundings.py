@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
-from moderation.models import Comment, Status
+from moderation.models import Author, Comment, Status
 
 _RECORD = 200
 _RECENT = 3
@@ -57,3 +57,7 @@ def _thread(ids: QuerySet[Comment, int], here: Comment) -> list[int]:
     after = ids.filter(Q(created_at__gt=at) | Q(pk__gt=here.pk), created_at__gte=at)
     earlier = list(before.order_by("-created_at", "-pk")[:3])
     return [*earlier[::-1], here.pk, *after.order_by("created_at", "pk")[:2]]
+
+
+def recent_comments(author: Author) -> QuerySet[Comment]:
+    return with_text().filter(author=author, erased=False).order_by("-pk")[: 2 * _RECENT]

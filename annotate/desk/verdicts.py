@@ -1,9 +1,12 @@
 """Carry out the decision that a page posted."""
 
+from uuid import UUID
+
 from django.http import HttpRequest
 
 from annotate.desk.forms import DecisionForm
-from moderation.models import Decision, Member, Verdict
+from annotate.display.wording import comments, summary
+from moderation.models import Member, Verdict
 from moderation.record.errors import Refused
 from moderation.review.decide import decide
 from moderation.review.rules import cited_rule
@@ -17,14 +20,20 @@ def posted_value(request: HttpRequest) -> bool:
     return request.POST["verdict"] == Verdict.REMOVE
 
 
-def decide_from(request: HttpRequest, member: Member) -> tuple[list[Decision], int]:
-    """Return the decisions, and how many of the wave were left because they had changed."""
+def decide_from(request: HttpRequest, member: Member) -> str:
+    """Decide as the posted form says, and return what was done, in words."""
     sent = cleaned(DecisionForm(request.POST))
     verdict = Verdict(sent["verdict"])
-    rule = cited_rule(member.community, verdict, sent["rule"])
-    decisions = decide(
-        member, sent["seen"], verdict, rule=rule, wave=sent["wave"], message=sent["message"]
+    rule = cited_rule(
+        member.community, verdict, sent["rule"], [int(id) for id in sent["rules"].split()]
     )
-    if not decisions:
+    more = {name: sent[name] for name in ("wave", "message", "removed_for")}
+    if not (decisions := decide(member, sent["seen"], verdict, rule=rule, **more)):
         raise Refused("Those comments are not in this community.")
-    return decisions, len(sent["wave"].keys() - {decision.comment_id for decision in decisions})
+    return summary(decisions, left=len(sent["wave"].keys() - {one.comment_id for one in decisions}))
+
+
+def undone(member: Member, batch: UUID | None) -> str:
+    """Say how much of the batch has been undone."""
+    left = member.community.decisions.standing().filter(batch=batch).count() if batch else 0
+    return f"Undone, but for {comments(left)} that had changed since." if left else "Undone."

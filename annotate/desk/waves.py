@@ -3,11 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 from ml.text.duplicates import Difference, difference, wording
-from moderation.models import Comment, Member, Status
+from moderation.models import Case, Comment, Member, Revision, Status
 
 LARGEST = 5000
 # A variant whose score is this far from the shown text's probably means something else.
@@ -18,7 +18,7 @@ _SCORE_GAP = 0.3
 class Variant:
     """Copies with the same wording."""
 
-    text: str
+    example: Revision
     difference: Difference
     # Whether it might mean something else, in which case it goes along only if ticked.
     doubtful: bool
@@ -31,13 +31,17 @@ def variants(comment: Comment, member: Member) -> list[Variant]:
         return []
     taken = Q(case__claimed_until__gt=timezone.now()) & ~Q(case__claimed_by=member.user)
     waiting = Q(case__closed_at=None, case__isnull=False)
+    needs_its_own_look = (
+        Q(case__line_count__gt=1) | Q(case__kind=Case.Kind.APPEAL) | ~Q(case__revision=F("current"))
+    )
+    if not (comment.open_case and comment.open_case.escalated):
+        needs_its_own_look |= Q(case__escalated=True)
     copies = (
         Comment.objects.filter(wave=comment.wave, decision=None)
         .filter(status__in=[Status.VISIBLE, Status.HELD])
-        # A case of several lines, or an escalated one, needs a look of its own.
-        .exclude(waiting & (taken | Q(case__line_count__gt=1) | Q(case__escalated=True)))
+        .exclude(waiting & (taken | needs_its_own_look))
         .exclude(pk=comment.pk)
-        .values_list("pk", "version", "current__text", "score__value")
+        .values_list("pk", "version", "current__text", "current", "score__value")
     )
     by_wording = defaultdict(list)
     for copy in copies[:LARGEST]:
@@ -50,5 +54,5 @@ def variants(comment: Comment, member: Member) -> list[Variant]:
         gap = max(abs(score - comment.score.value) for *_, score in group)
         doubtful = change.may_change_meaning or (words != shown and gap > _SCORE_GAP)
         seen = {pk: version for pk, version, *_ in group}
-        found.append(Variant(group[0][2], change, doubtful, seen))
+        found.append(Variant(Revision(pk=group[0][3], text=group[0][2]), change, doubtful, seen))
     return sorted(found, key=lambda variant: (not variant.doubtful, -len(variant.seen)))

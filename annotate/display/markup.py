@@ -25,7 +25,7 @@ def marked(text: str, highlights: Iterable[Sequence[int]] = (), *, mask: bool) -
     for start, end in pairwise(cuts):
         piece = escape(text[start:end])
         if start in is_masked:
-            piece = format_html('<span class="slur"><span>{}</span></span>', piece)
+            piece = format_html('<span class="slur" tabindex="-1"><span>{}</span></span>', piece)
         pieces.append(format_html("<mark>{}</mark>", piece) if start in is_marked else piece)
     return mark_safe("".join(pieces))
 

@@ -40,8 +40,18 @@ def duration(seconds: float) -> str:
     return f"{max(seconds, 0):.0f} s"
 
 
-def summary(decisions: Sequence[Decision]) -> str:
+def comments(count: int) -> str:
+    return f"{count:,} comment{'' if count == 1 else 's'}"
+
+
+def summary(decisions: Sequence[Decision], left: int = 0) -> str:
+    """Say what was decided. `left` comments should have gone along, but had changed."""
     first = decisions[0]
     verb = "Removed" if first.verdict == Verdict.REMOVE else "Kept"
-    what = "the comment" if len(decisions) == 1 else f"{len(decisions):,} comments"
-    return f"{verb} {what}" + (f" under rule {first.rule.number}." if first.rule else ".")
+    what = "the comment" if len(decisions) == 1 else comments(len(decisions))
+    said = [f"{verb} {what}" + (f" under rule {first.rule.number}." if first.rule else ".")]
+    if left:
+        said.append(f"Left {comments(left)} that had changed.")
+    if untold := sum(not decision.is_live for decision in decisions):
+        said.append(f"The platform is not told of {comments(untold)}: pasted, uploaded or history.")
+    return " ".join(said)

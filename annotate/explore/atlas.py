@@ -26,8 +26,8 @@ class Dot:
 class Entry:
     cluster: Cluster
     dots: list[Dot]
-    typical: list[str]
-    borderline: list[str]
+    typical: list[Revision]
+    borderline: list[Revision]
 
     @property
     def centre(self) -> tuple[int, int]:
@@ -72,7 +72,8 @@ def atlas(clusters: Iterable[Cluster], shown: Iterable[tuple[ClusterMember, str]
             if m.x is not None and m.y is not None
         ]
         typical, borderline = (
-            [text for m, text in own if m.role == role] for role in ClusterMember.Role
+            [Revision(pk=m.revision_id, text=text) for m, text in own if m.role == role]
+            for role in ClusterMember.Role
         )
         return Entry(cluster, dots, typical, borderline)
 

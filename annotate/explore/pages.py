@@ -11,7 +11,7 @@ from annotate.explore.labels import SAMPLE, label_cluster, texts_of, withdraw_ve
 from annotate.explore.runs import ask_to_explore
 from annotate.models import Cluster, Exploration
 from ml.explore.findings import METHODS
-from moderation.models import Member
+from moderation.models import Member, Revision
 from moderation.web.access import admin_page, done, page
 
 
@@ -50,9 +50,8 @@ def cluster(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     clusters = Cluster.objects.filter(exploration__community=member.community)
     shown = get_object_or_404(clusters, pk=id)
     if request.method != "POST":
-        return page(
-            request, member, "explore/cluster.html", cluster=shown, sample=texts_of(shown)[:SAMPLE]
-        )
+        sample = [Revision(pk=id, text=text) for id, text in texts_of(shown)[:SAMPLE]]
+        return page(request, member, "explore/cluster.html", cluster=shown, sample=sample)
     read, ticked = (
         {int(id) for id in request.POST.getlist(name) if id.isdecimal() and len(id) < 20}
         for name in ("shown", "ticked")

@@ -9,10 +9,11 @@ from itertools import chain
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Case, QuerySet, TextField, Value, When
+from django.db.models.functions import Coalesce
 
 from annotate.labelling.items import given_answers
 from annotate.models import LabellingJob
-from moderation.labels.standing import standing_labels
+from moderation.labels.standing import standing_labels, with_drawn_chance
 from moderation.models import Community
 from moderation.models.origin import MAY_TRAIN
 from moderation.record.text import for_spreadsheet
@@ -40,11 +41,10 @@ def csv_lines(header: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterat
 
 
 def labels(community: Community) -> Export:
-    about = {name: name for name in ("source", "chance", "weight", "trains_only")} | {
-        "side": "split"
-    }
+    about = {name: name for name in ("source", "chance", "weight", "trains_only")}
+    about |= {"chance": "drawn_chance", "side": "split"}
     return Export(
-        standing_labels(community),
+        with_drawn_chance(standing_labels(community)),
         _text("revision") | {"label": "value", "by": "by__username", "at": "created_at"} | about,
     )
 
@@ -55,7 +55,10 @@ def history(community: Community) -> Export:
         # With its verdicts this is a training set too, so it has no text that may not train.
         community.decisions.annotate(
             text=Case(
-                When(revision__origin__in=MAY_TRAIN, then="revision__text"),
+                When(
+                    revision__origin__in=MAY_TRAIN,
+                    then=Coalesce("removed_for__text", "revision__text"),
+                ),
                 default=Value(""),
                 output_field=TextField(),
             )

@@ -6,7 +6,9 @@ from django.utils import timezone
 
 from annotate.labelling.items import open_to, standing_items
 from annotate.models import Answer, Item, LabellingJob
-from moderation.models import Label, Member, Verdict
+from moderation.cases.rank import open_case
+from moderation.models import Case, Label, Member, Status, Verdict
+from moderation.record.change import changing
 from moderation.record.errors import Conflict
 from moderation.record.locks import writing
 from moderation.review.decide import decide
@@ -18,7 +20,7 @@ Kind = LabellingJob.Kind
 def take_item(member: Member, job_id: int | None, *, first: int | None = None) -> Item | None:
     """Claim the next item that needs the member; or `first`, if that one does."""
     with writing(member.community_id):
-        items = open_to(member, job_id).select_related("job", "revision__comment__score")
+        items = open_to(member, job_id).select_related("job", "revision__comment")
         item = (items.filter(pk=first).first() if first else None) or items.first()
         claims = Answer.objects.filter(by=member.user, value=None, skipped=False)
         claims.filter(item__job__community=member.community).delete()
@@ -27,26 +29,27 @@ def take_item(member: Member, job_id: int | None, *, first: int | None = None) -
         return item
 
 
-def answer(member: Member, item: Item, value: bool | None) -> None:
-    """None skips the item."""
+def answer(member: Member, item: Item, value: bool | None) -> str:
+    """Record the answer, or a skip for None. Return what came of it, if more than a label."""
     with writing(member.community_id):
         if not open_to(member, item.job_id).filter(pk=item.pk).exists():
             raise Conflict("That comment no longer needed your answer.", cause="answered")
         _record(member, item, value=value, skipped=value is None)
         given = list(item.answers.filter(value__isnull=False).values_list("value", flat=True))
         if len(given) < item.job.people:
-            return
+            return ""
         if len(set(given)) == 1:
-            _conclude(member, item, Item.State.AGREED, bool(value))
-        else:
-            Item.objects.filter(pk=item.pk).update(state=Item.State.DISPUTED)
+            return _conclude(member, item, Item.State.AGREED, bool(value))
+        Item.objects.filter(pk=item.pk).update(state=Item.State.DISPUTED)
+        return "A colleague said otherwise, so an admin will settle it."
 
 
-def settle(admin: Member, item: Item, value: bool) -> None:
+def settle(admin: Member, item: Item, value: bool) -> str:
+    """Give a disputed item its label. Return what else came of it."""
     with writing(admin.community_id):
         if not standing_items().filter(pk=item.pk, state=Item.State.DISPUTED).exists():
             raise Conflict("That dispute is over already.", cause="settled")
-        _conclude(admin, item, Item.State.SETTLED, value)
+        return _conclude(admin, item, Item.State.SETTLED, value)
 
 
 def undo_answer(member: Member, item: Item) -> None:
@@ -70,7 +73,7 @@ def _record(member: Member, item: Item, value: bool | None = None, skipped: bool
     item.answers.update_or_create(by=member.user, defaults=fields)
 
 
-def _conclude(member: Member, item: Item, state: Item.State, value: bool) -> None:
+def _conclude(member: Member, item: Item, state: Item.State, value: bool) -> str:
     kind = item.job.kind
     item.state, item.value = state, value
     # A second opinion's label is the decision's own.
@@ -83,15 +86,26 @@ def _conclude(member: Member, item: Item, state: Item.State, value: bool) -> Non
             chance=item.chance,
             trains_only=kind == Kind.TEACH,
         )
-    if item.job.is_spot_check:
-        _put_right(member, item, Verdict.REMOVE if value else Verdict.KEEP)
+    verdict = Verdict.REMOVE if value else Verdict.KEEP
+    said = _mend(member, item, verdict) if item.job.is_spot_check else ""
     item.save()
+    return said
 
 
-def _put_right(member: Member, item: Item, verdict: Verdict) -> None:
-    """A spot check that finds a mistake mends it, unless the comment has moved on since."""
+def _mend(member: Member, item: Item, verdict: Verdict) -> str:
+    """Put right the mistake that a spot check found, if any, and say what was done."""
+    if verdict == (item.checks.verdict if item.checks else Verdict.KEEP):
+        return ""
     comment = member.community.comments.get(pk=item.revision.comment_id)
-    was = item.checks.verdict if item.checks else Verdict.KEEP
-    as_drawn = (comment.current_id, comment.decision_id) == (item.revision_id, item.checks_id)
-    if verdict != was and as_drawn and not comment.open_case:
+    if comment.open_case:
+        return "The comment is waiting in the queue, and is decided there."
+    if comment.status == Status.DELETED:
+        return "The platform has deleted the comment."
+    if (comment.current_id, comment.decision_id) == (item.revision_id, item.checks_id):
         item.decision = decide(member, {comment.pk: comment.version}, verdict)[0]
+        return f"The comment is {'removed' if verdict == Verdict.REMOVE else 'restored'}."
+    if comment.decision_id:
+        return "The comment has been decided since, and that stands."
+    with changing(member.community) as change:
+        open_case(change, change.comment(comment.pk), Case.Cause.SPOT_CHECK, item.revision_id)
+    return "The comment has changed since, so it is in the queue."

@@ -14,6 +14,7 @@ from moderation.files.comments import CommentRows
 from moderation.files.tables import BadFile, read_rows
 from moderation.intake.incoming import Incoming
 from moderation.record.text import storable
+from moderation.web.forms import EditForm, Paragraphs
 
 Kind = LabellingJob.Kind
 
@@ -40,6 +41,7 @@ class JobForm(forms.ModelForm):
     class Meta:
         model = LabellingJob
         fields = ["name", "people", "guidelines"]
+        field_classes = {"guidelines": Paragraphs}
         widgets = {"guidelines": forms.Textarea({"rows": 3})}
 
     def clean_file(self) -> list[Incoming]:
@@ -66,7 +68,7 @@ class JobForm(forms.ModelForm):
             )
 
 
-class SharesForm(forms.Form):
+class SharesForm(EditForm, forms.Form):
     audit = forms.FloatField(
         label="Audit, %",
         min_value=0,

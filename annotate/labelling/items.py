@@ -11,7 +11,7 @@ from annotate.models import Answer, Item, LabellingJob
 from ml.metrics.agreement import krippendorff_alpha
 from ml.scores import LIKELY
 from moderation.cases.claims import CLAIM
-from moderation.models import Member, Score
+from moderation.models import Member, Revision, Score
 
 _SKIP = timedelta(days=1)
 
@@ -39,8 +39,9 @@ class Progress:
 
 
 def standing_items() -> QuerySet[Item]:
-    """An erasure takes an item away, and so does an undo of the decision that it checks."""
-    return Item.objects.filter(revision__comment__erased=False, checks__undone_at=None)
+    """Leave out items that were erased, expired unanswered, or check a decision now undone."""
+    has_text = Q(revision__state=Revision.State.STORED) | Q(value__isnull=False)
+    return Item.objects.filter(has_text, revision__comment__erased=False, checks__undone_at=None)
 
 
 def open_to(member: Member, job_id: int | None) -> QuerySet[Item]:
@@ -90,6 +91,6 @@ def agreement(job: LabellingJob) -> tuple[float | None, list[Person]]:
 def disputes(job: LabellingJob) -> QuerySet[Item]:
     answers = Answer.objects.filter(value__isnull=False).select_related("by").order_by("pk")
     items = standing_items().filter(job=job, state=Item.State.DISPUTED).order_by("pk")
-    return items.select_related("revision__comment__score").prefetch_related(
-        Prefetch("answers", answers)
+    return items.select_related("revision").prefetch_related(
+        "revision__scores", Prefetch("answers", answers)
     )

@@ -24,7 +24,7 @@ _CHOSEN_FROM = 20_000
 
 
 def label_a_file(community: Community, rows: Sequence[Incoming], **about: Any) -> LabellingJob:
-    stored = receive(community, rows, Origin.HISTORY)
+    stored = receive(community, rows, Origin.UPLOAD)
     return _new_job(community, Kind.FILE, [comment.revision.pk for comment in stored], **about)
 
 
@@ -64,7 +64,7 @@ def choose_items() -> None:
 
 
 def close_job(community: Community, job_id: int) -> None:
-    """Its labels stay."""
+    """Stop serving the job's items. The labels that it made stay."""
     jobs = community.labelling_jobs.exclude(kind__in=LabellingJob.SPOT_CHECKS)
     jobs.filter(pk=job_id).update(closed=True, to_choose=0)
 

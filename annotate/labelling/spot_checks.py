@@ -82,7 +82,10 @@ def _seconded(job: LabellingJob, events: QuerySet[Event]) -> Iterator[Item]:
     """Decisions on cases that became labels: not a wave's copies, or a message's other lines."""
     if job.community.members.count() > 1:
         taught = events.filter(
-            kind=Event.Kind.DECIDED, decision__case__isnull=False, decision__labels__isnull=False
+            kind=Event.Kind.DECIDED,
+            decision__case__isnull=False,
+            decision__labels__isnull=False,
+            decision__removed_for=None,
         )
         for revision_id, decision_id in taught.order_by("number").values_list(
             "revision", "decision"

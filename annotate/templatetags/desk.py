@@ -1,5 +1,6 @@
 """Show comments as each moderator has asked to see them."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
@@ -9,43 +10,49 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from annotate.desk.backlog import CAP
+from annotate.desk.card import colleague_on
+from annotate.desk.surroundings import recent_comments
 from annotate.display import markup, wording
-from ml.scores import LIKELY
+from annotate.display.veils import veiled
+from annotate.labelling.items import open_to
 from ml.text.languages import language_name
-from moderation.models import Comment, Member, Score
+from moderation.models import Comment, Member, Revision, Score
 
 register = template.Library()
 register.filter(language_name)
 register.filter("category_name", lambda key: wording.CATEGORY_NAMES[key])
+register.filter(colleague_on)
+register.filter(recent_comments)
 register.filter(wording.outlook)
 register.filter(wording.likely_categories)
-
-_WORST_SCORE = 0.9
-_WORST_CATEGORIES = ("threat", "identity_hate", "severe")
 
 
 @register.simple_tag(takes_context=True)
 def said(context: Any, comment: Comment, limit: int | None = None) -> SafeString:
-    """A comment's current text, with the words that drove its score marked."""
-    score = comment.score
-    return quoted(context, comment.revision.text, score, limit, score.highlights if score else [])
+    """Show a comment's current text, with the words that drove its score marked."""
+    member, score = context["member"], comment.score
+    html = _marked(comment.revision.text, limit, score.highlights if score else [], member)
+    return veiled(html, [score], member)
 
 
 @register.simple_tag(takes_context=True)
-def quoted(
-    context: Any, text: str, score: Score | None = None, limit: int | None = None, marks: Any = ()
-) -> SafeString:
-    """Any text of a user's. `score` says whether to veil it."""
+def text_of(context: Any, revision: Revision, limit: int | None = None) -> SafeString:
+    """Show any revision, veiled by its own score."""
     member = context["member"]
-    if limit and len(text) > limit:
-        text = (text[:limit].rpartition(" ")[0] or text[:limit]) + " …"
-    return _veiled(markup.marked(text, marks, mask=member.masks_slurs), score, member)
+    return veiled(_marked(revision.text, limit, [], member), _scores(revision), member)
 
 
 @register.simple_tag(takes_context=True)
-def changes(context: Any, before: str, after: str, score: Score | None) -> SafeString:
+def quoted(context: Any, text: str, limit: int | None = None) -> SafeString:
+    """Show a text that is not scored, such as a note."""
+    return veiled(_marked(text, limit, [], context["member"]), [], context["member"])
+
+
+@register.simple_tag(takes_context=True)
+def changes(context: Any, before: Revision, after: Revision) -> SafeString:
     member = context["member"]
-    return _veiled(markup.compared(before, after, mask=member.masks_slurs), score, member)
+    html = markup.compared(before.text, after.text, mask=member.masks_slurs)
+    return veiled(html, _scores(before, after), member)
 
 
 @register.simple_tag(takes_context=True)
@@ -103,15 +110,17 @@ def pairs(seen: dict[int, int]) -> str:
     return " ".join(f"{id}:{version}" for id, version in seen.items())
 
 
-def _veiled(html: SafeString, score: Score | None, member: Member) -> SafeString:
-    html = format_html('<div class="said" dir="auto">{}</div>', html)
-    veiled = [*member.avoided_categories, *(_WORST_CATEGORIES if member.veils_worst else ())]
-    if not score or not (
-        any(score.categories[name] >= LIKELY for name in veiled)
-        or (member.veils_worst and score.value >= _WORST_SCORE)
-    ):
-        return html
-    what = ", ".join(wording.likely_categories(score)) or "a high score"
-    return format_html(
-        '<details class="veil"><summary>Veiled: {}</summary>{}</details>', what, html
-    )
+def _marked(text: str, limit: int | None, marks: Any, member: Member) -> SafeString:
+    if limit and len(text) > limit:
+        text = (text[:limit].rpartition(" ")[0] or text[:limit]) + " …"
+    return markup.marked(text, marks, mask=member.masks_slurs)
+
+
+def _scores(*revisions: Revision) -> Iterator[Score | None]:
+    return (revision.last_score for revision in revisions)
+
+
+@register.filter
+def spot_checks(member: Member) -> int:
+    """Count the spot checks that wait for the member."""
+    return open_to(member, None).count()

@@ -34,12 +34,6 @@ def doubted_labels(community: Community) -> list[tuple[Label, float]]:
     """Return the labels that the last run doubted, and the score it gave without seeing them."""
     run = community.training_runs.exclude(version=None).order_by("pk").last()
     scores = dict(run.results["doubted"]) if run else {}
-    labels = standing_labels(community).select_related("by", "revision__comment__score")
+    labels = standing_labels(community).select_related("by", "revision")
     found = labels.in_bulk(scores)
-    # A later label on the same text means that someone has looked again.
-    latest = dict(
-        labels.filter(revision__in=[label.revision_id for label in found.values()])
-        .order_by("pk")
-        .values_list("revision", "pk")
-    )
-    return [(found[id], score) for id, score in scores.items() if id in latest.values()]
+    return [(found[id], score) for id, score in scores.items() if id in found]

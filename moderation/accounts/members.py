@@ -3,7 +3,6 @@
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from moderation.cases.claims import release
-from moderation.cases.queue import open_cases
 from moderation.models import Community, Member, User
 from moderation.record.errors import Refused
 from moderation.record.locks import writing
@@ -44,8 +43,6 @@ def remove_member(member: Member) -> None:
         _keep_an_admin(member)
         release(member)
         member.delete()
-        if member.community.members.count() == 1:
-            open_cases(member.community).exclude(barred=None).update(barred=None)
         if not member.user.is_superuser and not member.user.memberships.exists():
             # Whoever is next given this name must not inherit a way in, or share the account.
             member.user.tokens.all().delete()

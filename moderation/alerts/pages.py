@@ -7,13 +7,13 @@ from django.views.decorators.http import require_POST
 
 from moderation.alerts.notices import dismiss
 from moderation.alerts.send import send_alert
-from moderation.communities.settings_page import settings_page
+from moderation.communities.settings_page import CommunityForm, settings_page
 from moderation.models import Community, Member
 from moderation.record.errors import Refused
-from moderation.web.access import admin_page, done, member_page
+from moderation.web.access import admin_page, back, done, member_page
 
 
-class AlertsForm(forms.ModelForm):
+class AlertsForm(CommunityForm):
     alert_webhook = forms.URLField(
         label="Chat webhook",
         required=False,
@@ -50,4 +50,4 @@ def test_alert(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 def dismiss_notice(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     dismiss(member, id)
-    return done(request, member, "desk")
+    return back(request, "desk", member.community.slug)

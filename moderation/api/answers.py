@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal, TypedDict, cast
-
-from django.db.models import Count
+from typing import Any, Literal, TypedDict, cast
 
 from moderation.appeals.outcomes import statement_links
-from moderation.models import Comment, Event, Report
+from moderation.models import Comment, Event
+from moderation.reports.reporters import report_counts
 from moderation.web.private_links import private_link
 
 StatusName = Literal["pending", "visible", "held", "removed", "deleted"]
@@ -59,6 +58,8 @@ class EventAnswer(TypedDict):
     revision: int
     status: StatusName
     by: Literal["moderator", "policy", "platform"]
+    # Only on a decision.
+    verdict: Literal["keep", "remove"] | None
     rule: int | None
     statement_url: str | None
     at: datetime
@@ -80,10 +81,21 @@ class EventsAnswer(TypedDict):
     next: int
 
 
+class AppealedSanction(TypedDict):
+    author: str
+    kind: str
+    reason: str
+    until: datetime | None
+
+
 class CaseAnswer(TypedDict):
     id: int
     version: int
-    comment: CommentAnswer
+    # One of these two.
+    comment: CommentAnswer | None
+    sanction: AppealedSanction | None
+    # What was flagged or reported, if that is not the comment's text.
+    flagged_text: str | None
     lines: list[CommentAnswer]
     kind: str
     cause: str
@@ -96,8 +108,9 @@ class CaseAnswer(TypedDict):
 class DecisionAnswer(TypedDict):
     id: int
     verdict: Literal["keep", "remove"]
-    comment: str
-    status: StatusName
+    # None for an appeal against a sanction.
+    comment: str | None
+    status: StatusName | None
 
 
 class Problem(TypedDict):
@@ -123,10 +136,9 @@ class ConflictAnswer(TypedDict):
 
 def comment_answers(comments: Sequence[Comment]) -> list[CommentAnswer]:
     """The comments should come with `current`, `score` and `case`."""
-    reports = Report.objects.filter(comment__in=[c.pk for c in comments]).values_list("comment")
-    counts = dict(reports.annotate(Count("reporter", distinct=True)))
+    counts = report_counts(comment.pk for comment in comments)
     links = statement_links(c.pk for c in comments if c.status in ("removed", "deleted"))
-    return [_comment_answer(c, counts.get(c.pk, 0), links.get(c.pk)) for c in comments]
+    return [_comment_answer(c, counts[c.pk], links.get(c.pk)) for c in comments]
 
 
 def event_answer(event: Event) -> EventAnswer | SanctionAnswer:
@@ -143,7 +155,7 @@ def event_answer(event: Event) -> EventAnswer | SanctionAnswer:
         )
     assert event.comment
     assert event.revision
-    rule = event.decision.rule if event.decision and event.kind == Event.Kind.DECIDED else None
+    decision = event.decision if event.kind == Event.Kind.DECIDED else None
     by_policy = event.kind in (Event.Kind.SCORED, Event.Kind.DECIDED)
     return {
         "number": event.number,
@@ -152,7 +164,8 @@ def event_answer(event: Event) -> EventAnswer | SanctionAnswer:
         "revision": event.revision.number or 0,
         "status": cast(StatusName, event.status),
         "by": "moderator" if event.by_id else "policy" if by_policy else "platform",
-        "rule": rule.number if rule else None,
+        "verdict": cast(Any, decision and decision.verdict),
+        "rule": decision.rule.number if decision and decision.rule else None,
         "statement_url": _statement_link(event),
         "at": event.created_at,
     }

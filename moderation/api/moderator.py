@@ -1,6 +1,6 @@
 """The calls that a moderator makes with their personal token."""
 
-from typing import cast
+from typing import Any, cast
 
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -10,9 +10,9 @@ from moderation.api.access import ModeratorView
 from moderation.api.platform import answerable
 from moderation.api.requests import validated
 from moderation.api.schema import documented
-from moderation.appeals.outcomes import waiting_appeals
+from moderation.authors.sanctions import decide_appeal
 from moderation.cases.claims import claim_next
-from moderation.models import Case, Verdict
+from moderation.models import Appeal, Case, Comment, Sanction, Verdict
 from moderation.review.conflicts import conflict_over
 from moderation.review.decide import decide
 from moderation.review.rules import cited_rule
@@ -26,22 +26,25 @@ class NextCase(ModeratorView):
         """Claim the worst waiting case. Asking again renews the claim and gives the same case."""
         slug = validated(requests.NextCaseSerializer(data=request.data))["community"]
         member = self.membership(community__slug=slug)
-        case_id = claim_next(member)
-        lines = list(answerable().filter(case=case_id).order_by("pk")) if case_id else []
-        if not lines:
+        if not (case_id := claim_next(member)):
             return Response(status=204)
-        case = cast(Case, lines[0].case)
-        lead = [line.pk for line in lines].index(case.comment_id)
-        shown = answers.comment_answers(lines)
+        lines = list(answerable().filter(case=case_id, erased=False).order_by("pk"))
+        case = cast(Case, lines[0].case) if lines else Case.objects.get(pk=case_id)
+        shown = dict(zip(lines, answers.comment_answers(lines), strict=True))
+        lead = next((line for line in lines if line.pk == case.comment_id), None)
+        flagged = case.revision if lead and case.revision_id != lead.current_id else None
+        appeals = Appeal.objects.on(case) if case.kind == Case.Kind.APPEAL else []
         return Response(
             answers.CaseAnswer(
                 id=case.pk,
-                version=lines[lead].version,
-                comment=shown[lead],
-                lines=shown if len(lines) > 1 else [],
+                version=(lead or case.subject).version,
+                comment=shown[lead] if lead else None,
+                sanction=_appealed(case.sanction) if case.sanction else None,
+                flagged_text=flagged.text if flagged else None,
+                lines=list(shown.values()) if len(lines) > 1 else [],
                 kind=case.kind,
                 cause=case.cause,
-                appeals=[appeal.text for appeal in waiting_appeals(case)],
+                appeals=[appeal.text for appeal in appeals],
                 urgent=case.urgent_since is not None,
                 claimed_until=case.claimed_until,
             )
@@ -55,23 +58,36 @@ class CaseDecision(ModeratorView):
         request=requests.NewDecisionSerializer,
     )
     def post(self, request: Request, id: int) -> Response:
-        """Keep or remove the comment, at the version that was shown."""
+        """Keep or remove the comment, at the version that was shown. Keep lifts a sanction."""
         member = self.membership(community__cases=id)
         sent = validated(requests.NewDecisionSerializer(data=request.data))
-        comment_id, closed_at = Case.objects.values_list("comment", "closed_at").get(pk=id)
-        if closed_at:
-            raise conflict_over(member.community.comments.get(pk=comment_id), sent["version"])
-        verdict = Verdict(sent["verdict"])
+        case, verdict = Case.objects.get(pk=id), Verdict(sent["verdict"])
+        version, message = sent["version"], sent["message"]
+        if case.closed_at:
+            raise conflict_over(case.subject, version)
+        if case.sanction:
+            appeal = decide_appeal(member, case.sanction, version, verdict, message)
+            return _decided(appeal.pk, verdict, None)
         rule = cited_rule(member.community, verdict, sent.get("rule"))
         decision = decide(
-            member, {comment_id: sent["version"]}, verdict, rule=rule, message=sent["message"]
+            member, {case.comment_id or 0: version}, verdict, rule=rule, message=message
         )[0]
-        return Response(
-            answers.DecisionAnswer(
-                id=decision.pk,
-                verdict=sent["verdict"],
-                comment=decision.comment.external_id,
-                status=cast(answers.StatusName, decision.comment.status),
-            ),
-            201,
-        )
+        return _decided(decision.pk, verdict, decision.comment)
+
+
+def _appealed(sanction: Sanction) -> answers.AppealedSanction:
+    author = sanction.author.external_id
+    return {
+        "author": author,
+        "kind": sanction.kind,
+        "reason": sanction.reason,
+        "until": sanction.until,
+    }
+
+
+def _decided(id: int, verdict: Any, comment: Comment | None) -> Response:
+    status = cast(answers.StatusName, comment.status) if comment else None
+    answer = answers.DecisionAnswer(
+        id=id, verdict=verdict, comment=comment.external_id if comment else None, status=status
+    )
+    return Response(answer, 201)

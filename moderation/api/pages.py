@@ -2,7 +2,6 @@
 
 from django import forms
 from django.conf import settings
-from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -10,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from moderation.api.keys import rotate_key
 from moderation.models import ApiKey, Member
-from moderation.web.access import admin_page, done, page
+from moderation.web.access import admin_page, done, page, show_secret
 
 
 class KeyForm(forms.ModelForm):
@@ -22,15 +21,22 @@ class KeyForm(forms.ModelForm):
 @admin_page
 def platform(request: HttpRequest, member: Member) -> HttpResponse:
     form = KeyForm(request.POST or None)
-    secret = form.is_valid() and ApiKey.issue(community=member.community, **form.cleaned_data)
-    return _keys_page(request, member, KeyForm() if secret else form, secret)
+    if form.is_valid():
+        show_secret(
+            request, "Your new key.", ApiKey.issue(community=member.community, **form.cleaned_data)
+        )
+        return done(request, member, "platform")
+    keys = member.community.keys.exclude(expires_at__lt=timezone.now()).order_by("pk")
+    return page(request, member, "api/keys.html", form=form, keys=keys, site_url=settings.SITE_URL)
 
 
 @admin_page
 @require_POST
 def rotate(request: HttpRequest, member: Member, id: int) -> HttpResponse:
-    secret = rotate_key(get_object_or_404(member.community.keys, pk=id))
-    return _keys_page(request, member, KeyForm(), secret)
+    show_secret(
+        request, "Your new key.", rotate_key(get_object_or_404(member.community.keys, pk=id))
+    )
+    return done(request, member, "platform")
 
 
 @admin_page
@@ -38,11 +44,3 @@ def rotate(request: HttpRequest, member: Member, id: int) -> HttpResponse:
 def revoke_key(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     member.community.keys.filter(pk=id).delete()
     return done(request, member, "platform", "The key no longer works.")
-
-
-def _keys_page(
-    request: HttpRequest, member: Member, form: ModelForm, secret: object
-) -> HttpResponse:
-    keys = member.community.keys.exclude(expires_at__lt=timezone.now()).order_by("pk")
-    about = {"form": form, "keys": keys, "secret": secret, "site_url": settings.SITE_URL}
-    return page(request, member, "api/keys.html", 200, **about)

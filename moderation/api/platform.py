@@ -17,11 +17,11 @@ from moderation.intake.delete import delete_comment
 from moderation.intake.incoming import Incoming
 from moderation.intake.receive import receive
 from moderation.intake.serializers import IncomingCommentSerializer
-from moderation.models import Comment
+from moderation.models import Comment, Report
 from moderation.privacy.erase import erase_author
 from moderation.privacy.export import export_person
 from moderation.record.errors import Refused
-from moderation.reports.file import file_report
+from moderation.reports.file import file_report, withdraw_report
 from moderation.scoring.live_model import live_model
 from moderation.scoring.worker import score_now
 from moderation.web.private_links import private_link
@@ -96,7 +96,7 @@ class Reports(PlatformView):
         request=requests.NewReportSerializer,
     )
     def post(self, request: Request) -> Response:
-        """File a user's report. A repeat is answered with 200 and changes nothing."""
+        """File a user's report. A repeat gets 200, and corrects its reason or note."""
         sent = validated(requests.NewReportSerializer(data=request.data))
         reasons = {reason.slug: reason for reason in self.community.reasons.filter(retired=False)}
         if sent["reason"] not in reasons:
@@ -117,6 +117,14 @@ class Reports(PlatformView):
             receipt_url=private_link("receipt", report.pk),
         )
         return Response(answer, 201 if is_new else 200)
+
+
+class OneReport(PlatformView):
+    @documented("withdraw_report", {204: None})
+    def delete(self, request: Request, id: int) -> Response:
+        """Withdraw a report that no moderator has answered yet."""
+        withdraw_report(get_object_or_404(Report, pk=id, comment__community=self.community))
+        return Response(status=204)
 
 
 class Scores(PlatformView):
@@ -143,7 +151,7 @@ class Scores(PlatformView):
 class Events(PlatformView):
     @documented("list_events", {200: answers.EventsAnswer}, parameters=[requests.CursorSerializer])
     def get(self, request: Request) -> Response:
-        """List changes of status in order. Pass `next` as `after` to go on."""
+        """List decisions and changes of status, in order. Pass `next` as `after` to go on."""
         asked = validated(requests.CursorSerializer(data=request.query_params))
         results = [answers.event_answer(event) for event in feed(self.community, **asked)]
         cursor = results[-1]["number"] if results else asked["after"]

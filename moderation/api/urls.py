@@ -27,6 +27,7 @@ urlpatterns = [
     path("comments/<platform_id:id>", platform.OneComment.as_view()),
     path("authors/<platform_id:id>", platform.OneAuthor.as_view()),
     path("reports", platform.Reports.as_view()),
+    path("reports/<int:id>", platform.OneReport.as_view()),
     path("score", platform.Scores.as_view()),
     path("events", platform.Events.as_view()),
     path("queue/next", moderator.NextCase.as_view()),

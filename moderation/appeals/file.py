@@ -2,53 +2,44 @@
 
 from django.utils.translation import gettext as _
 
-from moderation.appeals.outcomes import for_the_author, for_the_reporter, for_the_sanctioned
-from moderation.cases.lines import leave_shared_case
-from moderation.cases.rank import open_case, rank
-from moderation.models import (
-    Appeal,
-    Case,
-    Community,
-    Decision,
-    Event,
-    Report,
-    Sanction,
-    SanctionAppeal,
-)
+from moderation.appeals.outcomes import outcome_of
+from moderation.cases.complaints import follow_complaints
+from moderation.cases.rank import new_case
+from moderation.models import Appeal, Case, Community, Decision, Event, Report, Sanction
 from moderation.record.change import changing
 from moderation.record.errors import Refused
 
 
-def file_appeal(community: Community, about: Decision | Report, text: str) -> None:
-    """`about` is the removal that its author appeals, or a report that was rejected."""
+def file_appeal(community: Community, about: Decision | Report | Sanction, text: str) -> None:
+    """Appeal the removal or sanction, as its author; or the report's rejection, as its reporter."""
     with changing(community) as change:
-        report = about if isinstance(about, Report) else None
-        outcome = for_the_reporter(about) if isinstance(about, Report) else for_the_author(about)
-        if outcome.appeal:
+        about = type(about).objects.get(pk=about.pk)
+        outcome = outcome_of(about)
+        if not outcome.appeal_until:
+            if outcome.appeal and outcome.appeal.text == text:
+                return
+            raise Refused(_("This decision can no longer be appealed."))
+        appeal = Appeal(community=community, text=text, created_at=change.now)
+        change.save(appeal)
+        if isinstance(about, Sanction):
+            appeal.sanction = about
+            new_case(
+                change,
+                Case.Cause.APPEAL,
+                kind=Case.Kind.APPEAL,
+                sanction=about,
+                barred_id=about.by_id,
+            )
+            change.log(Event.Kind.APPEALED, sanction=about)
             return
-        if not outcome.appeal_until or not (against := outcome.decision):
-            raise Refused(_("This decision can no longer be appealed."))
-
-        comment = change.comment(about.comment_id)
-        leave_shared_case(change, comment)
+        comment = appeal.comment = change.comment(about.comment_id)
+        appeal.against, appeal.report = (
+            outcome.decision,
+            about if isinstance(about, Report) else None,
+        )
         # A comment has one open case, so that one decision settles all that waits on it.
-        case = open_case(change, comment, Case.Cause.APPEAL)
-        case.kind, case.wave = Case.Kind.APPEAL, None
-        if against.by_id and community.members.exclude(user=against.by_id).exists():
-            case.barred_id = against.by_id
-        case.claimed_by = case.claimed_until = None
+        follow_complaints(change, comment)
+        if case := comment.open_case:
+            case.claimed_by = case.claimed_until = None
         comment.version += 1
-        rank(change, case)
-        details = {"against": against, "report": report, "text": text, "created_at": change.now}
-        change.save(Appeal(community=community, comment=comment, **details))
         change.log(Event.Kind.APPEALED, comment)
-
-
-def appeal_sanction(sanction: Sanction, text: str) -> None:
-    with changing(sanction.community) as change:
-        sanction.refresh_from_db()
-        outcome = for_the_sanctioned(sanction)
-        if outcome.appeal_until:
-            SanctionAppeal.objects.create(sanction=sanction, text=text, created_at=change.now)
-        elif not outcome.appeal:
-            raise Refused(_("This decision can no longer be appealed."))

@@ -1,107 +1,96 @@
-"""What came of a comment or a report, as its author or reporter is told."""
+"""What holds now for a removal, a report or a sanction, as its author or reporter is told."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 
-from django.db.models import QuerySet
+from django.db.models import Q, Subquery
 from django.utils import timezone
 
-from moderation.models import (
-    Appeal,
-    Case,
-    Community,
-    Decision,
-    Report,
-    Sanction,
-    SanctionAppeal,
-    Verdict,
-)
-from moderation.models.appeal import APPEAL_WINDOW
+from moderation.models import Appeal, Comment, Decision, Report, Sanction, Status, Verdict
+from moderation.models.appeal import APPEAL_WINDOW, AppealQuerySet
+from moderation.models.report import ReportQuerySet
 from moderation.web.private_links import private_link
 
 
 @dataclass(frozen=True)
 class Outcome:
+    # The decision that holds; None if there is none, and for a sanction.
     decision: Decision | None
-    appeal: Appeal | SanctionAppeal | None
+    # Their appeal against it, or the one that it answered.
+    appeal: Appeal | None
     # None if it cannot be appealed, or no longer.
     appeal_until: datetime | None
 
 
+def outcome_of(about: Decision | Report | Sanction) -> Outcome:
+    if isinstance(about, Sanction):
+        return _for_the_sanctioned(about)
+    return _for_the_reporter(about) if isinstance(about, Report) else _for_the_author(about.comment)
+
+
 def statement_links(comment_ids: Iterable[int]) -> dict[int, str]:
-    """Return the link for each of the comments whose last decision was a removal."""
-    if not (ids := list(comment_ids)):
-        return {}
-    standing = Decision.objects.filter(comment__in=ids, undone_at=None).order_by("pk")
-    last = {row[0]: row[1:] for row in standing.values_list("comment", "verdict", "pk")}
-    return {
-        comment_id: private_link("statement", id)
-        for comment_id, (verdict, id) in last.items()
-        if verdict == Verdict.REMOVE
-    }
+    """Return the link to the statement of each of the comments that has been removed."""
+    removals = Decision.objects.standing().filter(
+        comment__in=list(comment_ids), verdict=Verdict.REMOVE, is_live=True
+    )
+    last = dict(removals.order_by("pk").values_list("comment", "pk"))
+    return {comment_id: private_link("statement", id) for comment_id, id in last.items()}
 
 
-def for_the_author(removal: Decision) -> Outcome:
-    """One text can be appealed once."""
-    appeal = _appeals_on(removal).filter(report=None).last()
-    last = _standing(removal.comment_id).last()
-    stands = last is not None and last.verdict == Verdict.REMOVE
-    return Outcome(last, appeal, _until(removal) if stands and not appeal else None)
+def with_confirmed(decision: Decision) -> list[Decision]:
+    """Return the decision, and the earlier ones with the same verdict that it only confirmed."""
+    return list(takewhile(lambda one: one.verdict == decision.verdict, decision.with_previous()))
 
 
-def for_the_reporter(report: Report) -> Outcome:
-    """A report is answered by a person's decision on the text reported, or on a later one."""
-    by_people = _standing(report.comment_id).exclude(by=None)
-    later = by_people.filter(created_at__gte=report.created_at).last()
-    decision = later or by_people.filter(revision=report.revision_id).last()
-    appeal = Appeal.objects.filter(report=report).first()
-    if appeal or not decision or decision.verdict == Verdict.REMOVE:
-        return Outcome(decision, appeal, None)
+def _for_the_author(comment: Comment) -> Outcome:
+    """Every link to a comment's statement shows the same: what holds now."""
+    decisions = comment.decisions.standing().order_by("pk")
+    if comment.status == Status.REMOVED:
+        decisions = decisions.filter(verdict=Verdict.REMOVE)
+    decision = comment.decision or decisions.last()
+    is_removed = decision is not None and decision.verdict == Verdict.REMOVE
+    return _outcome(decision, comment.appeals.filter(report=None), can_appeal=is_removed)
+
+
+def _for_the_reporter(report: Report) -> Outcome:
+    appeals = Appeal.objects.filter(report__in=report.with_corrections())
+    if not (decision := last_word(Report.objects.filter(pk=report.pk))):
+        return Outcome(None, None, None)
     # Once a second moderator has kept it, more reporters cannot have it opened again and again.
-    is_final = _appeals_on(decision).exclude(answer=None).exists()
-    return Outcome(decision, None, None if is_final else _until(decision))
+    looked_again = report.comment.appeals.filter(answer__revision=decision.revision_id).exists()
+    can_appeal = decision.verdict == Verdict.KEEP and not (looked_again or report.withdrawn_at)
+    return _outcome(decision, appeals, can_appeal=can_appeal)
 
 
-def for_the_sanctioned(sanction: Sanction) -> Outcome:
-    appeal = SanctionAppeal.objects.filter(sanction=sanction).first()
-    until = sanction.created_at + APPEAL_WINDOW
-    is_open = until > timezone.now() and not (
-        appeal or sanction.undone_at or sanction.author.erased
-    )
-    return Outcome(None, appeal, until if is_open else None)
+def last_word(reports: ReportQuerySet) -> Decision | None:
+    """Return the last decision by a person on the text on which these reports were answered."""
+    first = Decision.objects.standing().answering().values("pk")[:1]
+    answers = Decision.objects.filter(pk__in=list(reports.values_list(Subquery(first), flat=True)))
+    if not (answer := answers.order_by("pk").last()):
+        return None
+    same_text = answer.comment.decisions.standing().filter(revision=answer.revision_id)
+    return same_text.exclude(by=None).latest("pk")
 
 
-def waiting_sanction_appeals(community: Community) -> QuerySet[SanctionAppeal]:
-    return SanctionAppeal.objects.filter(answered_at=None, sanction__community=community)
+def _for_the_sanctioned(sanction: Sanction) -> Outcome:
+    appeal = Appeal.objects.filter(sanction=sanction).first()
+    can_appeal = not (appeal or sanction.undone_at or sanction.author.erased)
+    return Outcome(None, appeal, _deadline(sanction.created_at) if can_appeal else None)
 
 
-def waiting_appeals(case: Case | None) -> list[Appeal]:
-    if not case or case.kind != Case.Kind.APPEAL:
-        return []
-    appeals = Appeal.objects.filter(comment=case.comment_id, answer=None).order_by("pk")
-    return list(appeals.select_related("against__by", "against__rule"))
+def _outcome(decision: Decision | None, appeals: AppealQuerySet, *, can_appeal: bool) -> Outcome:
+    """A decision can be appealed once, together with those that it confirmed."""
+    if not decision:
+        return Outcome(None, None, None)
+    same = with_confirmed(decision)
+    appealed = appeals.filter(Q(against__in=same) | Q(answered_at=None)).order_by("pk").last()
+    can_appeal = can_appeal and not appealed and decision.judged.has_text
+    appeal = appealed or appeals.filter(answer__in=same).order_by("pk").last()
+    return Outcome(decision, appeal, _deadline(decision.created_at) if can_appeal else None)
 
 
-def found_automatically(removal: Decision) -> bool:
-    causes = (*Case.FLAGGED_BY_MODEL, Case.Cause.WATCH_LIST)
-    cases = Case.objects.filter(comment=removal.comment_id, opened_at__lte=removal.created_at)
-    by_policy = Decision.objects.filter(
-        revision=removal.revision_id, comment=removal.comment_id, by=None
-    )
-    in_a_wave = removal.with_wave and not Sanction.objects.filter(batch=removal.batch).exists()
-    return in_a_wave or by_policy.exists() or cases.filter(cause__in=causes).exists()
-
-
-def _standing(comment_id: int) -> QuerySet[Decision]:
-    return Decision.objects.filter(comment=comment_id, undone_at=None).order_by("pk")
-
-
-def _appeals_on(decision: Decision) -> QuerySet[Appeal]:
-    same_text = {"comment": decision.comment_id, "against__revision": decision.revision_id}
-    return Appeal.objects.filter(**same_text).order_by("pk")
-
-
-def _until(decision: Decision) -> datetime | None:
-    until = decision.created_at + APPEAL_WINDOW
-    return until if until > timezone.now() and not decision.comment.erased else None
+def _deadline(decided_at: datetime) -> datetime | None:
+    until = decided_at + APPEAL_WINDOW
+    return until if until > timezone.now() else None

@@ -7,15 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from moderation.appeals.file import appeal_sanction, file_appeal
-from moderation.appeals.outcomes import (
-    for_the_author,
-    for_the_sanctioned,
-    found_automatically,
-)
-from moderation.models import Decision, Report, Sanction, Verdict
+from moderation.appeals.file import file_appeal
+from moderation.appeals.outcomes import outcome_of
+from moderation.appeals.statement import statement_of
+from moderation.models import Comment, Decision, Report, Sanction, Status, Verdict
 from moderation.record.errors import Refused
-from moderation.web.public import linked, posted, public_page, text_box
+from moderation.web.public import linked, public_page, text_box
 
 
 class AppealForm(forms.Form):
@@ -25,11 +22,16 @@ class AppealForm(forms.Form):
 @public_page
 def statement(request: HttpRequest) -> HttpResponse:
     removal = linked(request, "statement", Decision.objects.filter(verdict=Verdict.REMOVE))
+    outcome = outcome_of(removal)
+    holds = (
+        outcome.decision
+        if outcome.decision and outcome.decision.verdict == Verdict.REMOVE
+        else None
+    )
     context = {
-        "removal": removal,
-        "outcome": for_the_author(removal),
-        "found_automatically": found_automatically(removal),
-        "was_reported": removal.comment.reports.filter(created_at__lte=removal.created_at).exists(),
+        "outcome": outcome,
+        "is_removed": holds is not None,
+        "statement": statement_of(holds or removal),
     }
     return with_appeal(request, removal, "appeals/statement.html", context)
 
@@ -37,7 +39,10 @@ def statement(request: HttpRequest) -> HttpResponse:
 @public_page
 def sanction(request: HttpRequest) -> HttpResponse:
     made = linked(request, "sanction-statement", Sanction.objects.all())
-    context = {"sanction": made, "outcome": for_the_sanctioned(made)}
+    context: dict[str, Any] = {"sanction": made, "outcome": outcome_of(made)}
+    if made.batch:
+        removed = Comment.objects.filter(decisions__batch=made.batch)
+        context["some_restored"] = removed.filter(status=Status.VISIBLE).exists()
     return with_appeal(request, made, "appeals/sanction.html", context)
 
 
@@ -47,15 +52,12 @@ def with_appeal(
     template: str,
     context: dict[str, Any],
 ) -> HttpResponse:
-    form = AppealForm(posted(request))
+    form = AppealForm(request.POST if "text" in request.POST else None)
     community = about.comment.community if isinstance(about, Report) else about.community
     if form.is_valid():
         try:
-            if isinstance(about, Sanction):
-                appeal_sanction(about, form.cleaned_data["text"])
-            else:
-                file_appeal(community, about, form.cleaned_data["text"])
+            file_appeal(community, about, form.cleaned_data["text"])
             return redirect(request.get_full_path())
         except Refused as error:
-            form.add_error(None, str(error))
+            context["refusal"] = error
     return render(request, template, {"community": community, "form": form, **context})

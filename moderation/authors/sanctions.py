@@ -4,12 +4,16 @@ from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from moderation.models import Author, Event, Member, Sanction, SanctionAppeal, Status, Verdict
+from moderation.appeals.answer import answer_appeal, end_appeals
+from moderation.cases.rank import close_case
+from moderation.models import Appeal, Author, Comment, Event, Member, Sanction, Status, Verdict
 from moderation.record.change import Change, changing
 from moderation.record.errors import Conflict, Refused
-from moderation.review.decide import decide
+from moderation.review.conflicts import check_may_decide, conflict_over
+from moderation.review.decide import remove_unread
 from moderation.review.undo import undo
 
 Kind = Sanction.Kind
@@ -18,8 +22,14 @@ MOST_REMOVED = 5000
 
 
 def sanction(
-    member: Member, author: Author, kind: str, reason: str, days: int | None = None
+    member: Member,
+    author: Author,
+    kind: str,
+    reason: str,
+    days: int | None = None,
+    clears: bool = False,
 ) -> Sanction:
+    """Sanction the author. With `clears`, also remove those of their comments that wait."""
     if kind == Kind.MUTE and not days:
         raise Refused("Say for how many days.", "days")
     with changing(member.community) as change:
@@ -33,6 +43,10 @@ def sanction(
             raise Conflict(
                 f"They have a {kind} already. Undo it to set another.", cause="sanctioned"
             )
+        comments = removable(author, waiting=kind != Kind.REMOVE_ALL)
+        batch = _remove(change, member, comments) if clears or kind == Kind.REMOVE_ALL else None
+        if kind == Kind.REMOVE_ALL and not batch:
+            raise Refused("They have no comment left to remove.")
         made = member.community.sanctions.create(
             author=author,
             kind=kind,
@@ -40,10 +54,18 @@ def sanction(
             by=member.user,
             created_at=change.now,
             until=change.now + timedelta(days=days) if days and kind in Sanction.LASTING else None,
-            batch=_remove_all(member, author) if kind == Kind.REMOVE_ALL else None,
+            batch=batch,
         )
         change.log(Event.Kind.SANCTIONED, by=member.user, sanction=made)
         return made
+
+
+def removable(author: Author, *, waiting: bool) -> QuerySet[Comment]:
+    """Return the author's comments that the platform still has: all, or those with a case."""
+    comments = author.comments.filter(is_live=True).exclude(
+        status__in=[Status.REMOVED, Status.DELETED]
+    )
+    return comments.filter(case__isnull=False, case__closed_at=None) if waiting else comments
 
 
 def undo_sanction(member: Member, sanction: Sanction) -> None:
@@ -51,7 +73,8 @@ def undo_sanction(member: Member, sanction: Sanction) -> None:
         sanction.refresh_from_db()
         if sanction.undone_at:
             raise Conflict("That was undone already.", cause="undone")
-        _undo(change, member, sanction)
+        end_appeals(change, Appeal.objects.filter(sanction=sanction), Appeal.Outcome.UPHELD)
+        _lift(change, member, sanction)
 
 
 def end_sanctions() -> None:
@@ -63,37 +86,30 @@ def end_sanctions() -> None:
                 change.log(Event.Kind.LIFTED, sanction=ended)
 
 
-def answer_sanction_appeal(
-    member: Member, sanction: Sanction, *, upheld: bool, message: str
-) -> None:
+def decide_appeal(
+    member: Member, sanction: Sanction, version: int, verdict: Verdict, message: str
+) -> Appeal:
+    """Answer the appeal against the sanction. Keep lifts it, and Remove lets it stand."""
     with changing(member.community) as change:
-        sanction.refresh_from_db()
-        if sanction.by_id == member.user_id and member.community.members.count() > 1:
-            raise Conflict(
-                "This appeal is against your decision, so a colleague answers it.", cause="own"
-            )
-        if not upheld and not message.strip():
-            raise Refused("To turn an appeal down, write a message that says why.", "message")
-        waiting = SanctionAppeal.objects.filter(sanction=sanction, answered_at=None)
-        if not waiting.update(answered_at=change.now, is_upheld=upheld, message=message):
-            raise Conflict("That appeal has been answered already.", cause="answered")
-        if upheld:
-            _undo(change, member, sanction)
+        sanction = Sanction.objects.get(pk=sanction.pk)
+        if not (case := sanction.open_case):
+            raise conflict_over(sanction, version)
+        check_may_decide(member, sanction, version)
+        answer_appeal(change, sanction.appeal, verdict, message)
+        close_case(change, case)
+        if sanction.appeal.is_upheld:
+            _lift(change, member, sanction)
+        return sanction.appeal
 
 
-def _remove_all(member: Member, author: Author) -> UUID:
-    """Nobody read them one by one, so they go as a wave does, and teach the model nothing."""
-    shown = author.comments.exclude(status__in=[Status.REMOVED, Status.DELETED]).order_by("-pk")
-    versions = dict(shown.values_list("pk", "version")[:MOST_REMOVED])
-    if not (decisions := decide(member, {}, Verdict.REMOVE, wave=versions)):
-        raise Refused("They have no comment left to remove.")
-    return decisions[0].batch
+def _remove(change: Change, member: Member, comments: QuerySet[Comment]) -> UUID | None:
+    """Remove the newest of the comments, and return the batch if there were any."""
+    newest = change.load(comments.select_related("case", "decision").order_by("-pk")[:MOST_REMOVED])
+    return remove_unread(change, member, newest)[0].batch if newest else None
 
 
-def _undo(change: Change, member: Member, sanction: Sanction) -> None:
+def _lift(change: Change, member: Member, sanction: Sanction) -> None:
     Sanction.objects.filter(pk=sanction.pk).update(undone_at=change.now)
-    waiting = SanctionAppeal.objects.filter(sanction=sanction, answered_at=None)
-    waiting.update(answered_at=change.now, is_upheld=True)
     if sanction.batch:
         with suppress(Conflict):
             undo(member, sanction.batch, anyones=True)

@@ -5,7 +5,13 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from moderation.cases.queue import free_for, held_by, open_cases, unclaimed
+from moderation.cases.queue import (
+    free_for,
+    held_by,
+    is_barred,
+    open_cases,
+    with_its_wave,
+)
 from moderation.models import Case, Member, Skip
 from moderation.record.locks import writing
 
@@ -19,20 +25,19 @@ def claim_next(member: Member, within: Q | None = None, *, with_wave: bool = Fal
         held = _first(held_by(member))
         if held and within and not (held := _first(held_by(member).filter(within))):
             release(member)
-        found = held or _first(free_for(member).filter(within or Q()))
-        if not found:
+        if not (case := held or _first(free_for(member).filter(within or Q()))):
             return None
-        _take(member, *found, with_wave)
-        return found[0]
+        _take(member, with_its_wave(member, case) if with_wave else Case.objects.filter(pk=case.pk))
+        return case.pk
 
 
 def claim(member: Member, case: Case) -> None:
     """Claim one particular case and its wave, unless a colleague holds it."""
     with writing(member.community_id):
-        free = open_cases(member.community).filter(unclaimed() | Q(claimed_by=member.user))
-        if free.filter(pk=case.pk).exclude(barred=member.user_id):
+        cases = with_its_wave(member, case)
+        if cases.filter(pk=case.pk).exists() and not is_barred(member, case):
             release(member)
-            _take(member, case.pk, case.wave, with_wave=True)
+            _take(member, cases)
 
 
 def renew(member: Member) -> None:
@@ -46,10 +51,16 @@ def release(member: Member) -> None:
     mine.update(claimed_by=None, claimed_until=None)
 
 
-def skip(member: Member) -> None:
-    """Leave what the member holds to their colleagues for a while."""
+def skip(member: Member, case: Case) -> None:
+    """Leave the case and its wave to the member's colleagues for a while."""
     with writing(member.community_id):
-        set_aside(member, list(open_cases(member.community).filter(claimed_by=member.user)))
+        set_aside(
+            member,
+            [
+                case.pk,
+                *with_its_wave(member, case).exclude(pk=case.pk).values_list("pk", flat=True),
+            ],
+        )
 
 
 def bring_back_skipped(member: Member) -> None:
@@ -57,22 +68,20 @@ def bring_back_skipped(member: Member) -> None:
         Skip.objects.filter(user=member.user, case__community=member.community).delete()
 
 
-def _first(cases: QuerySet[Case]) -> tuple[int, int | None] | None:
-    return cases.order_by("queue_rank", "id").values_list("id", "wave").first()
+def _first(cases: QuerySet[Case]) -> Case | None:
+    return cases.order_by("queue_rank", "id").only("wave", "escalated").first()
 
 
-def _take(member: Member, case_id: int, wave: int | None, with_wave: bool) -> None:
-    claim = {"claimed_by": member.user, "claimed_until": timezone.now() + CLAIM}
-    Case.objects.filter(pk=case_id).update(**claim)
-    if with_wave and wave:
-        Case.objects.filter(unclaimed(), wave=wave, closed_at=None, escalated=False).update(**claim)
+def _take(member: Member, cases: QuerySet[Case]) -> None:
+    cases.update(claimed_by=member.user, claimed_until=timezone.now() + CLAIM)
 
 
-def set_aside(member: Member, cases: list[Case]) -> None:
+def set_aside(member: Member, case_ids: list[int]) -> None:
+    """Keep the cases from the member for a while, and free those that they hold."""
     Skip.objects.bulk_create(
-        (Skip(case=case, user=member.user, until=timezone.now() + _SKIP) for case in cases),
+        (Skip(case_id=id, user=member.user, until=timezone.now() + _SKIP) for id in case_ids),
         update_conflicts=True,
         update_fields=["until"],
         unique_fields=["case", "user"],
     )
-    release(member)
+    held_by(member).filter(pk__in=case_ids).update(claimed_by=None, claimed_until=None)

@@ -15,7 +15,7 @@ def leave_shared_case(change: Change, line: Comment) -> None:
 
 
 def bump_version(change: Change, case: Case) -> None:
-    """The case's lines have changed, so a decision on the old ones must be refused."""
-    lead = change.comment(case.comment_id)
+    """Refuse any decision that was made on the case as it was shown before."""
+    lead = change.comment(case.comment_id or 0)
     lead.version += 1
     change.save(lead)

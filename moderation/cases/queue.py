@@ -35,9 +35,28 @@ def skipped_by(member: Member) -> Exists:
     return Exists(skips)
 
 
+def barred_from(member: Member) -> Q:
+    """Match the appeals against the member's own decisions that someone else can be given."""
+    others = Member.objects.filter(community=member.community_id).exclude(pk=member.pk)
+    admins = others.filter(role=Member.Role.ADMIN)
+    return Q(Q(Exists(others), escalated=False) | Exists(admins), barred=member.user_id)
+
+
+def is_barred(member: Member, case: Case) -> bool:
+    same = Case.objects.filter(pk=case.pk)
+    return case.barred_id == member.user_id and same.filter(barred_from(member)).exists()
+
+
+def with_its_wave(member: Member, case: Case) -> QuerySet[Case]:
+    """Return the case and those of its wave, less any that a colleague holds."""
+    copies = Q(wave=case.wave, escalated=case.escalated) if case.wave else Q()
+    cases = Case.objects.filter(Q(pk=case.pk) | copies, closed_at=None)
+    return cases.filter(unclaimed() | Q(claimed_by=member.user_id))
+
+
 def free_for(member: Member) -> QuerySet[Case]:
     cases = open_cases(member.community).filter(unclaimed(), ~skipped_by(member))
-    cases = cases.exclude(barred=member.user_id)
+    cases = cases.exclude(barred_from(member))
     if not member.is_admin:
         cases = cases.filter(escalated=False)
     for category in member.avoided_categories:

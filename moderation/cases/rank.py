@@ -1,7 +1,8 @@
-"""Open a case, and keep its place in the queue true."""
+"""Open, close and rank a case."""
 
 import math
 from datetime import timedelta
+from typing import Any
 
 from ml.scores import LIKELY
 from moderation.models import Case, Comment
@@ -15,21 +16,24 @@ _URGENT_HEAD_START = timedelta(days=3650)
 _SEVERITY_OF_ONE_REPORT = 0.25
 
 
-def open_case(change: Change, comment: Comment, cause: Case.Cause) -> Case:
-    """Return the comment's open case, opening one if there is none."""
+def open_case(
+    change: Change, comment: Comment, cause: Case.Cause, revision_id: int | None = None
+) -> Case:
+    """Return the comment's open case. If it has none, open one about this or its current text."""
     if case := comment.open_case:
         return case
-    case = comment.case = Case(
-        community_id=comment.community_id,
-        comment_id=comment.pk,
-        cause=cause,
-        opened_at=change.now,
-        wave=comment.wave,
-    )
+    revision_id = revision_id or comment.current_id
+    about = {"comment_id": comment.pk, "revision_id": revision_id, "wave": comment.wave}
+    case = comment.case = new_case(change, cause, **about)
     if comment.score:
         weigh(change, case, comment.score.value, comment.score.categories)
-    rank(change, case)
     change.save(comment)
+    return case
+
+
+def new_case(change: Change, cause: Case.Cause, **about: Any) -> Case:
+    case = Case(community_id=change.community.pk, cause=cause, opened_at=change.now, **about)
+    rank(change, case)
     change.tally("opened")
     return case
 
@@ -38,6 +42,12 @@ def close_case(change: Change, case: Case) -> None:
     case.closed_at, case.claimed_by, case.claimed_until = change.now, None, None
     change.save(case)
     change.tally("closed")
+
+
+def reopen_case(change: Change, case: Case) -> None:
+    change.tally("closed", -1, case.closed_at)
+    case.closed_at = None
+    change.save(case)
 
 
 def weigh(change: Change, case: Case, score: float, categories: dict[str, float]) -> None:

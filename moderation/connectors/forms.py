@@ -6,6 +6,7 @@ from django import forms
 from django.core.validators import RegexValidator, URLValidator
 
 from moderation.models import Connection, Member
+from moderation.web.forms import EditForm
 
 # These go into headers.
 PLAIN = RegexValidator(r"\A[!-~]+\Z", "Use plain letters, digits and signs, with no spaces.")
@@ -25,7 +26,7 @@ class Secret(forms.CharField):
         super().__init__(label=label, max_length=200, validators=[PLAIN], widget=widget, **more)
 
 
-class ConnectionForm(forms.Form):
+class ConnectionForm(EditForm, forms.Form):
     """A secret is never shown and always asked for, so it cannot be sent to a new address."""
 
     def __init__(self, data: Any, of: Connection | None = None) -> None:

@@ -7,6 +7,7 @@ from django.utils import timezone
 from moderation.connectors.platform import Platform
 from moderation.connectors.registry import PLATFORMS
 from moderation.delivery.due import State
+from moderation.delivery.feed import outbox
 from moderation.models import Community, Connection
 
 _STALLED = timedelta(minutes=5)
@@ -19,8 +20,8 @@ def trouble(connection: Connection) -> str:
     if forbidden := connection.deliveries.filter(state=State.FORBIDDEN).last():
         return forbidden.error
     long_ago = timezone.now() - _STALLED
-    untaken = connection.community.events.filter(number__gt=connection.cursor, outbox__isnull=False)
-    if (oldest := untaken.order_by("number").first()) and oldest.created_at < long_ago:
+    untaken = outbox(connection.community, connection.cursor)
+    if (oldest := untaken.first()) and oldest.created_at < long_ago:
         worker = PLATFORMS[connection.kind].run_by
         return f"Nothing has been delivered for a while. Is {worker} running?"
     return ""

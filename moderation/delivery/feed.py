@@ -10,6 +10,8 @@ EVENT_PARTS = ("comment", "revision", "decision__rule", "sanction__author")
 
 def outbox(community: Community, after: int) -> QuerySet[Event]:
     events = community.events.filter(number__gt=after, outbox__isnull=False).order_by("number")
+    # The platform knows an erased person only by the id that is gone.
+    events = events.exclude(sanction__author__erased=True)
     return events.select_related(*EVENT_PARTS).defer("revision__text", "revision__metadata")
 
 

@@ -37,14 +37,16 @@ def load_demo(admin: User) -> None:
     reasons = {reason.slug: reason for reason in community.reasons.all()}
 
     rows = [row for _, row in read_rows(FORUM)]
-    comments = {c.external_id: c for c in receive(community, map(_incoming, rows), Origin.FILE)}
+    receive(community, map(_incoming, rows), Origin.FILE)
     for row in rows:
         for report in filter(None, row["reports"].split("|")):
             reporter, reason, note = report.split(":")
             file_report(community, row["id"], reporter=reporter, reason=reasons[reason], note=note)
         if row["decision"]:
             rule = rules.get(row["decision"])
-            seen = {comments[row["id"]].pk: comments[row["id"]].version}
+            seen = dict(
+                community.comments.filter(external_id=row["id"]).values_list("pk", "version")
+            )
             decide(next(moderators), seen, Verdict.REMOVE if rule else Verdict.KEEP, rule=rule)
     # A week's reports were filed in a second, which makes every regular look like a target.
     community.notices.filter(author__isnull=False).delete()

@@ -1,5 +1,10 @@
-"""A known id comes again with another text."""
+"""Apply the edits of a comment: a known id that comes again with another text."""
 
+from datetime import timedelta
+
+from django.utils import timezone
+
+from moderation.cases.complaints import follow_complaints
 from moderation.cases.lines import leave_shared_case
 from moderation.cases.rank import open_case
 from moderation.intake.incoming import Incoming
@@ -13,6 +18,9 @@ from moderation.models import (
     Verdict,
 )
 from moderation.record.change import Change
+
+# How far ahead of ours a platform's clock may be.
+_CLOCK_SKEW = timedelta(minutes=5)
 
 
 def apply_edits(
@@ -31,13 +39,17 @@ def apply_edits(
             comment.edited_at = sent.edited_at
             change.save(comment)
         if sent.text != comment.revision.text:
+            shared = comment.open_case
             leave_shared_case(change, comment)
             revisions.append(_edit(change, comment, sent, origin))
+            if shared and not comment.open_case:
+                follow_complaints(change, comment)
     return revisions
 
 
 def _is_late(comment: Comment, sent: Incoming) -> bool:
-    if comment.edited_at is None:
+    # A date in the future says nothing of the order, and would shut out every later edit.
+    if comment.edited_at is None or comment.edited_at > timezone.now() + _CLOCK_SKEW:
         return False
     if sent.edited_at:
         return sent.edited_at < comment.edited_at
@@ -54,8 +66,9 @@ def _edit(change: Change, comment: Comment, sent: Incoming, origin: Origin) -> R
     revision.save()
     comment.current, comment.score, comment.decision, comment.wave = revision, None, None, None
     comment.version += 1
+    comment.is_live = True
 
-    by_people = comment.decisions.filter(by__isnull=False, undone_at=None)
+    by_people = comment.decisions.standing().filter(by__isnull=False, is_live=True).order_by("pk")
     if comment.status in (Status.HELD, Status.REMOVED):
         open_case(change, comment, Case.Cause.EDIT)
         status = comment.status

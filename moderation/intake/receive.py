@@ -15,7 +15,7 @@ from moderation.models import (
     SearchEntry,
     Status,
 )
-from moderation.models.origin import MAY_EDIT
+from moderation.models.origin import LIVE, MAY_EDIT
 from moderation.record.change import CHUNK, Change, changing
 from moderation.record.scoring_jobs import ask_for_scores
 
@@ -63,7 +63,7 @@ def _store(change: Change, groups: list[list[Incoming]], origin: Origin) -> list
         [(comments[sent.id], sent.details) for group in groups for sent in group if sent.details],
     )
     SearchEntry.index({revision.comment for revision in fresh})
-    priority = ScoringJob.Priority.AGAIN if origin == Origin.HISTORY else ScoringJob.Priority.NEW
+    priority = ScoringJob.Priority.NEW if origin in LIVE else ScoringJob.Priority.AGAIN
     ask_for_scores(change.community, [revision.pk for revision in fresh], priority)
     return [comments[group[0].id] for group in groups]
 
@@ -94,7 +94,8 @@ def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Co
             created_at=sent.created_at or change.now,
             edited_at=sent.edited_at,
             is_unverified=origin == Origin.UNVERIFIED,
-            status=Status.VISIBLE if origin == Origin.HISTORY else Status.PENDING,
+            is_live=origin in LIVE,
+            status=Status.PENDING if origin in LIVE else Status.VISIBLE,
         )
         for sent in incoming
     )
@@ -111,7 +112,6 @@ def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Co
     for comment, revision in zip(comments, revisions, strict=True):
         comment.current = revision
         change.save(comment)
-        # Undated history did not arrive today.
-        if origin != Origin.HISTORY or comment.created_at != change.now:
+        if comment.is_live:
             change.tally("arrived", when=min(comment.created_at, change.now))
     return comments

@@ -12,9 +12,10 @@ def import_labels(
     community: Community,
     rows: Sequence[tuple[Incoming, bool | None]],
     source: Label.Source = Label.Source.IMPORT,
+    origin: Origin = Origin.HISTORY,
 ) -> None:
     """Store each comment as history, with its label if it has one."""
-    receive(community, [sent for sent, _ in rows], Origin.HISTORY)
+    receive(community, [sent for sent, _ in rows], origin)
     labelled = [(sent, value) for sent, value in rows if value is not None]
     for start in range(0, len(labelled), CHUNK):
         chunk = labelled[start : start + CHUNK]
@@ -22,7 +23,7 @@ def import_labels(
             found = community.comments.filter(external_id__in=[sent.id for sent, _ in chunk])
             comments = {c.external_id: c for c in found.select_related("current") if not c.erased}
             values = {
-                revision_with_text(change, comments[sent.id], sent.text, Origin.HISTORY).pk: value
+                revision_with_text(change, comments[sent.id], sent.text, origin).pk: value
                 for sent, value in chunk
                 if sent.id in comments
             }

@@ -1,14 +1,18 @@
 """The labels that stand, and the comments that may train."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db import models
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from moderation.models import Comment, Community, Label, Revision
+from moderation.models import Comment, Community, Decision, Label, Revision
 from moderation.models.origin import MAY_TRAIN
 
 _RANKS: dict[str, int] = {Label.Source.CLUSTER: -2, Label.Source.IMPORT: -1}
+_RANK = models.Case(
+    *(models.When(source=source, then=rank) for source, rank in _RANKS.items()), default=0
+)
 
 
 class Labelled(NamedTuple):
@@ -29,24 +33,22 @@ class Labelled(NamedTuple):
 
 
 def training_labels(community: Community) -> list[Labelled]:
-    """Return one label for each text.
-
-    A label given here outranks an imported or a weak one, and a later one an earlier.
-    Whichever counts, a
-    text that was once drawn at random keeps that chance.
-    """
+    """Return one label for each distinct text, chosen as `standing_labels` chooses."""
     fields = (
         "id",
         "revision__text",
         "value",
         "source",
         "split",
-        "chance",
+        "drawn_chance",
         "revision",
         "weight",
         "group",
     )
-    labels = map(Labelled._make, standing_labels(community).values_list(*fields).iterator())
+    labels = map(
+        Labelled._make,
+        with_drawn_chance(standing_labels(community)).values_list(*fields).iterator(),
+    )
     found: dict[str, Labelled] = {}
     for label in sorted(labels, key=lambda label: (_RANKS.get(label.source, 0), label.id)):
         chance = label.chance or found.get(label.text, label).chance
@@ -55,7 +57,38 @@ def training_labels(community: Community) -> list[Labelled]:
 
 
 def standing_labels(community: Community) -> QuerySet[Label]:
-    return community.labels.filter(withdrawn_at=None, revision__origin__in=MAY_TRAIN)
+    """Return the labels that may train: for each revision, one at most.
+
+    A label given here outranks an imported one, and that a weak one. Of equals, the latest stands.
+    A decision's label falls when a later decision goes the other way on the same comment.
+    """
+    given = Label.objects.filter(withdrawn_at=None).alias(rank=_RANK)
+    outranking = given.filter(
+        Q(rank__gt=OuterRef("rank")) | Q(rank=OuterRef("rank"), pk__gt=OuterRef("pk")),
+        revision=OuterRef("revision"),
+    )
+    overturning = Decision.objects.standing().filter(
+        ~Q(verdict=OuterRef("decision__verdict")),
+        comment=OuterRef("decision__comment"),
+        revision__text=OuterRef("decision__revision__text"),
+        pk__gt=OuterRef("decision"),
+        with_wave=False,
+    )
+    return given.filter(
+        ~Exists(outranking),
+        ~Exists(overturning),
+        community=community,
+        revision__origin__in=MAY_TRAIN,
+        revision__state=Revision.State.STORED,
+    )
+
+
+def with_drawn_chance(labels: QuerySet[Label]) -> QuerySet[Any]:
+    """Add `drawn_chance`. A text that was drawn at random keeps that, whichever label stands."""
+    drawn = Label.objects.filter(
+        revision=OuterRef("revision"), withdrawn_at=None, chance__isnull=False
+    )
+    return labels.annotate(drawn_chance=drawn.order_by("-pk").values("chance")[:1])
 
 
 def may_train(community: Community) -> QuerySet[Comment]:

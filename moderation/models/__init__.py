@@ -10,9 +10,10 @@ from moderation.models.label import Label
 from moderation.models.notice import Notice
 from moderation.models.origin import Origin
 from moderation.models.report import Report
-from moderation.models.sanction import AuthorNote, Sanction, SanctionAppeal
+from moderation.models.sanction import AuthorNote, Sanction
 from moderation.models.scoring import Fingerprint, Heartbeat, ModelVersion, Score, ScoringJob
 from moderation.models.search import SearchEntry
+from moderation.models.submission import Submission
 from moderation.models.tally import Tally
 
 __all__ = [
@@ -42,13 +43,13 @@ __all__ = [
     "Revision",
     "Rule",
     "Sanction",
-    "SanctionAppeal",
     "Score",
     "ScoringJob",
     "SearchEntry",
     "SignInLink",
     "Skip",
     "Status",
+    "Submission",
     "Tally",
     "User",
     "Verdict",

@@ -4,8 +4,9 @@ from django.db import models
 from django.utils import timezone
 
 from ml.scores import CATEGORIES
-from moderation.models.comment import Comment
+from moderation.models.comment import OWN_PART, Comment, Revision
 from moderation.models.community import Community, User
+from moderation.models.sanction import Sanction
 
 NOTE_LENGTH = 2000
 _OPEN = models.Q(closed_at=None)
@@ -19,7 +20,7 @@ def has_category(name: str) -> models.Q:
 
 
 class Case(models.Model):
-    """A comment waiting for a person."""
+    """A comment, or an appeal against a sanction, that waits for a person."""
 
     class Kind(models.TextChoices):
         FLAG = "flag"
@@ -33,13 +34,17 @@ class Case(models.Model):
         WATCHED = "watched", "By a watched author"
         EDIT = "edit", "Edited while hidden"
         APPEAL = "appeal"
+        SPOT_CHECK = "spot_check", "Found by a spot check"
         UNSCORED = "unscored", "Could not be scored"
         LANGUAGE = "language", "In another language"
 
     FLAGGED_BY_MODEL = (Cause.MODEL, Cause.LINES)
 
     community = models.ForeignKey(Community, models.PROTECT, related_name="cases", db_index=False)
-    comment = models.ForeignKey(Comment, models.PROTECT, related_name="cases")
+    comment = models.ForeignKey(Comment, models.PROTECT, null=True, related_name="cases")
+    # The text that was flagged or reported, which an edit may have replaced since.
+    revision = models.ForeignKey(Revision, null=True, related_name="+", **OWN_PART)
+    sanction = models.OneToOneField(Sanction, models.PROTECT, null=True, related_name="case")
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.FLAG)
     cause = models.CharField(max_length=16, choices=Cause)
     opened_at = models.DateTimeField()
@@ -59,7 +64,7 @@ class Case(models.Model):
     )
     claimed_until = models.DateTimeField(null=True)
     escalated = models.BooleanField(default=False)
-    # Whose decision is being appealed, if a colleague can answer in their place.
+    # Whose decision is being appealed. They answer only if nobody else can.
     barred = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
 
     class Meta:
@@ -90,6 +95,12 @@ class Case(models.Model):
                 for category in CATEGORIES[1:]
             ),
         ]
+
+    @property
+    def subject(self) -> Comment | Sanction:
+        subject = self.comment or self.sanction
+        assert subject
+        return subject
 
     @property
     def is_open(self) -> bool:

@@ -1,5 +1,6 @@
 """What a platform sends: authors, comments and each text that a comment has had."""
 
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
@@ -9,6 +10,7 @@ from moderation.models.origin import Origin
 
 if TYPE_CHECKING:
     from moderation.models.case import Case
+    from moderation.models.scoring import Score
 
 ID_LENGTH = 500
 TEXT_LENGTH = 100_000
@@ -52,6 +54,11 @@ class Author(models.Model):
     def name(self) -> str:
         return "an erased person" if self.erased else self.external_id
 
+    @property
+    def joined_at(self) -> datetime | None:
+        given = (self.profile or {}).get("created")
+        return datetime.fromisoformat(given) if given else None
+
 
 class Comment(models.Model):
     community = models.ForeignKey(
@@ -68,6 +75,9 @@ class Comment(models.Model):
     is_unverified = models.BooleanField(default=False)
 
     # What holds now. Only a `Change` writes these.
+    # It came, or was later edited or reported, by a live origin. Only then is the platform told
+    # of it, and only then does it count as traffic.
+    is_live = models.BooleanField(default=True)
     status = models.CharField(max_length=8, choices=Status, default=Status.PENDING)
     # Raised by whatever a moderator must see before deciding.
     version = models.PositiveIntegerField(default=1)
@@ -120,6 +130,11 @@ class Comment(models.Model):
         return self.case if self.case and self.case.is_open else None
 
     @property
+    def is_shown(self) -> bool:
+        """Whether the platform's users can read it."""
+        return self.status in (Status.PENDING, Status.VISIBLE)
+
+    @property
     def decided_by_a_person(self) -> bool:
         return self.decision is not None and self.decision.by_id is not None
 
@@ -153,3 +168,8 @@ class Revision(models.Model):
     @property
     def has_text(self) -> bool:
         return self.state == self.State.STORED
+
+    @property
+    def last_score(self) -> "Score | None":
+        """Lists should prefetch `scores`."""
+        return max(self.scores.all(), key=lambda score: score.pk, default=None)

@@ -78,8 +78,8 @@ class Community(models.Model):
         null=True,
         blank=True,
         validators=[MinValueValidator(1), MaxValueValidator(10_000)],
-        help_text="Older ones are deleted, unless a case, an appeal window or a label needs them. "
-        "Leave empty to keep all.",
+        help_text="Older texts are deleted, with their labels. One that waits for a moderator or "
+        "can be appealed is kept for up to six months more. Leave empty to keep all.",
     )
     erased_at = models.DateTimeField(null=True)
     scrubbed_at = models.DateTimeField(null=True)
@@ -123,6 +123,10 @@ class Member(models.Model):
     @property
     def is_admin(self) -> bool:
         return self.role == self.Role.ADMIN
+
+    @property
+    def has_veils(self) -> bool:
+        return self.veils_worst or bool(self.avoided_categories)
 
 
 class Rule(models.Model):

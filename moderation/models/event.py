@@ -31,6 +31,7 @@ class Event(models.Model):
         DECIDED = "decided"
         UNDONE = "undone"
         ESCALATED = "escalated"
+        REPORTED = "reported"
         APPEALED = "appealed"
         DELETED = "deleted"
         ERASED = "erased"
@@ -54,7 +55,7 @@ class Event(models.Model):
     sanction = models.ForeignKey(
         Sanction, models.PROTECT, null=True, related_name="+", db_index=False
     )
-    # The comment's new status, if this event changed it.
+    # The comment's status afterwards, if this event changed it, or made or undid a decision.
     status = models.CharField(max_length=8, choices=Status, blank=True)
     details = models.JSONField(null=True)
 

@@ -9,7 +9,7 @@ from moderation.models.decision import Decision
 
 
 class Label(models.Model):
-    """What training reads. Of a revision's standing labels, the latest counts."""
+    """What training reads. labels/standing.py says which one of a revision's stands."""
 
     class Source(models.TextChoices):
         DECISION = "decision"

@@ -12,6 +12,8 @@ class Origin(models.TextChoices):
     DISCORD = "discord"
     # Past comments, which the platform has already dealt with.
     HISTORY = "history"
+    # Sent only to be labelled. The platform may not have it at all.
+    UPLOAD = "upload"
     # Pasted into the public report form.
     UNVERIFIED = "unverified"
 
@@ -32,6 +34,7 @@ _CAPABILITIES = {
     # Discord's terms forbid training on its messages, and profiling its users.
     Origin.DISCORD: _Capabilities(live=True, may_edit=True, may_train=False, may_profile=False),
     Origin.HISTORY: _Capabilities(live=False, may_edit=False, may_train=True, may_profile=True),
+    Origin.UPLOAD: _Capabilities(live=False, may_edit=False, may_train=True, may_profile=False),
     Origin.UNVERIFIED: _Capabilities(
         live=False, may_edit=False, may_train=False, may_profile=False
     ),

@@ -1,10 +1,15 @@
 """What moderators do about an author, and not about one comment."""
 
+from typing import TYPE_CHECKING
+
 from django.db import models
 from django.utils import timezone
 
 from moderation.models.comment import Author
 from moderation.models.community import Community, User
+
+if TYPE_CHECKING:
+    from moderation.models.case import Case
 
 
 class Sanction(models.Model):
@@ -25,26 +30,22 @@ class Sanction(models.Model):
     created_at = models.DateTimeField()
     # None for a warning, and for a ban with no end.
     until = models.DateTimeField(null=True)
-    # The decisions that removed all of their comments.
+    # The decisions that removed their comments along with it.
     batch = models.UUIDField(null=True, db_index=True)
 
     undone_at = models.DateTimeField(null=True)
     # The platform has been told that its time is up.
     has_ended = models.BooleanField(default=False)
+    # Raised by whatever a moderator must see before answering an appeal against it.
+    version = models.PositiveIntegerField(default=1)
+
+    @property
+    def open_case(self) -> "Case | None":
+        return self.case if hasattr(self, "case") and self.case.is_open else None
 
     @property
     def stands(self) -> bool:
         return not self.undone_at and (self.until is None or self.until > timezone.now())
-
-
-class SanctionAppeal(models.Model):
-    sanction = models.OneToOneField(Sanction, models.PROTECT, related_name="appeal")
-    text = models.TextField()
-    created_at = models.DateTimeField()
-
-    answered_at = models.DateTimeField(null=True, db_index=True)
-    is_upheld = models.BooleanField(default=False)
-    message = models.TextField(blank=True)
 
 
 class AuthorNote(models.Model):

@@ -5,12 +5,13 @@ from functools import cached_property
 
 from moderation.alerts.notices import raise_notice
 from moderation.cases.rank import open_case, weigh
-from moderation.models import Author, Case, Comment, Event, Notice, Status, Verdict
-from moderation.models.origin import LIVE
+from moderation.models import Author, Case, Comment, Event, Notice, Score, Status, Verdict
 from moderation.record.change import Change
 from moderation.review.decide import record_decisions
 
 TRUSTED_THRESHOLD = 0.9
+# These open a case whatever the text says.
+_ROUTINE = (Case.Cause.EDIT, Case.Cause.LANGUAGE, Case.Cause.UNSCORED, Case.Cause.WATCHED)
 
 
 class Policy:
@@ -29,10 +30,8 @@ class Policy:
         assert comment.score
         # Context may rank or open a case. Only what was written may hold or remove.
         score = min(comment.score.value, comment.score.stages.get("text", 1))
-        if comment.is_unverified:
-            score, held_by_phrase = 0, False
-        removes = _reaches(score, self.community.remove_threshold)
-        holds = _reaches(score, self.community.hold_threshold) or held_by_phrase
+        removes = _reaches(comment, score, self.community.remove_threshold)
+        holds = _reaches(comment, score, self.community.hold_threshold) or held_by_phrase
         # Neither the tiered model alone nor a guess at another language is trusted to remove.
         if removes and not provisional and comment.score.checked and self._within_cap():
             record_decisions(self.change, [comment], Verdict.REMOVE, by=None)
@@ -44,14 +43,34 @@ class Policy:
         """Open the comment's case if it needs one, or rank the one that it has."""
         assert comment.score
         if case := comment.open_case:
-            weigh(self.change, case, comment.score.value, comment.score.categories)
+            self.reweigh(case, comment, comment.score)
         elif (
             comment.status in (Status.VISIBLE, Status.HELD)
             and comment.decision_id is None
-            and comment.revision.origin in LIVE
+            and comment.is_live
             and (cause := self._cause(comment, watched))
         ):
             open_case(self.change, comment, cause)
+
+    def reweigh(self, case: Case, comment: Comment, score: Score) -> None:
+        """Rank the case by a new score for one of the comment's texts, if it is about that text.
+
+        It turns to another text if the model flags that one, or if nothing spoke against the old.
+        """
+        threshold = self.community.review_threshold
+        if case.comment_id == comment.pk and score.revision_id != case.revision_id:
+            is_flagged = _reaches(comment, score.value, threshold)
+            if score.revision_id == comment.current_id:
+                is_routine = (
+                    case.cause in _ROUTINE and case.score < threshold and not case.report_weight
+                )
+                turns = (is_flagged or is_routine) and not comment.decision_id
+            else:
+                turns = is_flagged and score.value > case.score
+            if not turns:
+                return
+            case.revision_id = score.revision_id
+        weigh(self.change, case, score.value, score.categories)
 
     def finish(self) -> None:
         if self._over_cap:
@@ -59,14 +78,11 @@ class Policy:
 
     def _cause(self, comment: Comment, watched: bool) -> Case.Cause | None:
         assert comment.score
-        mark, threshold = comment.author and comment.author.mark, self.community.review_threshold
-        if mark == Author.Mark.TRUSTED:
-            threshold = max(threshold, TRUSTED_THRESHOLD)
-        if comment.score.value >= threshold:
+        if _reaches(comment, comment.score.value, self.community.review_threshold):
             return Case.Cause.MODEL
         if watched:
             return Case.Cause.WATCH_LIST
-        if mark == Author.Mark.WATCHED:
+        if comment.author and comment.author.mark == Author.Mark.WATCHED:
             return Case.Cause.WATCHED
         if self.community.reviews_unchecked and not comment.score.checked:
             return Case.Cause.LANGUAGE
@@ -85,5 +101,11 @@ class Policy:
         return self.community.decisions.filter(by=None, created_at__gt=since).count()
 
 
-def _reaches(score: float, threshold: float | None) -> bool:
-    return threshold is not None and score >= threshold
+def for_author(comment: Comment, threshold: float) -> float:
+    """Return the threshold as it applies to the comment: higher, if its author is trusted."""
+    is_trusted = comment.author and comment.author.mark == Author.Mark.TRUSTED
+    return max(threshold, TRUSTED_THRESHOLD) if is_trusted else threshold
+
+
+def _reaches(comment: Comment, score: float, threshold: float | None) -> bool:
+    return threshold is not None and score >= for_author(comment, threshold)

@@ -1,9 +1,11 @@
 from django import forms
 
+from moderation.communities.settings_page import CommunityForm
 from moderation.models import Community, Rule, WatchedPhrase
+from moderation.web.forms import Paragraphs
 
 
-class PolicyForm(forms.ModelForm):
+class PolicyForm(CommunityForm):
     class Meta:
         model = Community
         fields = [
@@ -32,6 +34,7 @@ class RuleForm(forms.ModelForm):
     class Meta:
         model = Rule
         fields = ["title", "text"]
+        field_classes = {"text": Paragraphs}
         widgets = {"text": forms.Textarea({"rows": 2})}
 
 

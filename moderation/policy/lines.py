@@ -6,6 +6,7 @@ from ml.scores import Result
 from moderation.cases.lines import bump_version
 from moderation.cases.rank import open_case, weigh
 from moderation.models import Case, Comment, Status
+from moderation.policy.apply import for_author
 from moderation.record.change import Change
 
 # A harmless line joins a case only if the message leaves this much less doubt with it.
@@ -19,15 +20,15 @@ def review_together(
     assert comment.score
     if comment.open_case or not all(map(_undecided, [*earlier, comment])):
         return
-    threshold = change.community.review_threshold
+    threshold = for_author(comment, change.community.review_threshold)
     alone = comment.score.value >= threshold
     case = next((line.open_case for line in reversed(earlier) if line.open_case), None)
     if case is None:
         if together.score < threshold or (alone and together.score < _worse(comment.score.value)):
             return
         case = open_case(change, comment, Case.Cause.LINES)
-    elif case.holder_id:
-        # Its moderator is reading it, and would be interrupted by every new line.
+    elif case.holder_id or case.kind == Case.Kind.APPEAL:
+        # Its moderator would be interrupted by every new line; an appeal is about one comment.
         return
     elif not alone and together.score < max(threshold, _bar_to_join(case)):
         return

@@ -1,5 +1,7 @@
 """An admin's pages for thresholds, rules and the watch list."""
 
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
@@ -10,20 +12,18 @@ from moderation.policy import forms
 from moderation.policy.rules import add_rule, retire_rule, reword_rule
 from moderation.policy.watch_list import unwatch, watch
 from moderation.web.access import admin_page, done, page
+from moderation.web.forms import accepted
 
 
 @admin_page
 def rules(request: HttpRequest, member: Member, id: int | None = None) -> HttpResponse:
-    standing = member.community.rules.filter(retired=False)
-    rule = get_object_or_404(standing, pk=id) if id else None
+    community = member.community
+    rule = get_object_or_404(community.rules, pk=id) if id else None
     form = forms.RuleForm(request.POST or None, instance=rule)
-    if not form.is_valid():
-        return page(request, member, "policy/rules.html", form=form, rules=standing, edited=rule)
-    if rule:
-        reword_rule(rule, **form.cleaned_data)
-    else:
-        add_rule(member.community, **form.cleaned_data)
-    return done(request, member, "rules", "Saved the rule.")
+    if accepted(form, partial(reword_rule, rule) if rule else partial(add_rule, community)):
+        return done(request, member, "rules", "Saved the rule.")
+    standing = community.rules.filter(retired=False)
+    return page(request, member, "policy/rules.html", form=form, rules=standing, edited=rule)
 
 
 @admin_page
@@ -36,9 +36,8 @@ def delete_rule(request: HttpRequest, member: Member, id: int) -> HttpResponse:
 @admin_page
 def watch_list(request: HttpRequest, member: Member) -> HttpResponse:
     form = forms.WatchForm(request.POST or None)
-    if not form.is_valid():
+    if not accepted(form, partial(watch, member.community)):
         return page(request, member, "policy/watch_list.html", form=form)
-    watch(member.community, **form.cleaned_data)
     return done(request, member, "watch-list", "Added. It applies to comments from now on.")
 
 

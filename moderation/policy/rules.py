@@ -1,6 +1,7 @@
 """Add, reword and retire a community's rules."""
 
 from moderation.models import Community, Rule
+from moderation.record.errors import Refused
 from moderation.record.locks import writing
 
 
@@ -14,8 +15,9 @@ def add_rule(community: Community, title: str, text: str = "") -> Rule:
 
 def reword_rule(rule: Rule, title: str, text: str) -> None:
     with writing(rule.community_id):
-        if Rule.objects.filter(pk=rule.pk, retired=False).update(retired=True):
-            rule.community.rules.create(number=rule.number, title=title, text=text)
+        if not Rule.objects.filter(pk=rule.pk, retired=False).update(retired=True):
+            raise Refused("This rule was changed or deleted while the page was open.")
+        rule.community.rules.create(number=rule.number, title=title, text=text)
 
 
 def retire_rule(community: Community, rule_id: int) -> None:

@@ -2,18 +2,19 @@
 
 from typing import Any
 
-from moderation.models import Appeal, Author, Comment, SanctionAppeal
+from moderation.models import Appeal, Author, Comment
 from moderation.web.private_links import private_link
 
 
 def export_person(person: Author) -> dict[str, Any]:
     comments = person.comments.filter(erased=False).order_by("pk")
-    parts = ("revisions__scores", "decisions__rule", "appeals__against", "appeals__answer")
+    parts = ("revisions__scores", "decisions__rule", "appeals")
     return {
         "id": person.external_id,
         "profile": person.profile,
         "mark": person.mark,
-        "notes": list(person.notes.values("text", "created_at")),
+        # Moderators' notes may name reporters, so only their dates are given.
+        "notes": [{"text": None, "created_at": note.created_at} for note in person.notes.all()],
         "sanctions": [
             {
                 **{
@@ -33,11 +34,10 @@ def export_person(person: Author) -> dict[str, Any]:
                 "email": report.email,
                 "created_at": report.created_at,
                 "receipt_url": private_link("receipt", report.pk),
-                "appeal": _appeal(report.appeal) if hasattr(report, "appeal") else None,
+                "appeal": next(map(_appeal, report.appeals.order_by("-pk")), None),
+                "withdrawn_at": report.withdrawn_at,
             }
-            for report in person.reports.select_related("comment", "reason", "appeal").order_by(
-                "pk"
-            )
+            for report in person.reports.select_related("comment", "reason").order_by("pk")
         ],
     }
 
@@ -70,6 +70,6 @@ def _comment(comment: Comment) -> dict[str, Any]:
     }
 
 
-def _appeal(appeal: Appeal | SanctionAppeal) -> dict[str, Any]:
+def _appeal(appeal: Appeal) -> dict[str, Any]:
     fields = ("text", "created_at", "answered_at", "is_upheld", "message")
     return {name: getattr(appeal, name) for name in fields}

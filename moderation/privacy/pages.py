@@ -1,19 +1,19 @@
 """An admin sets retention, and exports or erases one person."""
 
-from django import forms
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from moderation.communities.settings_page import settings_page
-from moderation.models import Author, Community, Member
-from moderation.privacy.erase import erase_author
+from moderation.communities.settings_page import CommunityForm, settings_page
+from moderation.models import Author, Community, Member, Sanction
+from moderation.privacy.erase import erase_author, erase_comment
 from moderation.privacy.export import export_person
 from moderation.record.errors import Refused
 from moderation.record.text import storable
 from moderation.web.access import admin_page, done, page
 
 
-class RetentionForm(forms.ModelForm):
+class RetentionForm(CommunityForm):
     class Meta:
         model = Community
         fields = ["retention_days"]
@@ -28,14 +28,29 @@ def export(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @admin_page
-@require_POST
 def erase(request: HttpRequest, member: Member) -> HttpResponse:
-    """The one thing that cannot be undone, and so the one that asks first."""
-    person = _named(request, member)
-    if "sure" not in request.POST:
-        return page(request, member, "privacy/erase.html", person=person)
-    erase_author(member.community, person.external_id)
-    return done(request, member, "privacy", "Erased.")
+    """Ask first, as this cannot be undone."""
+    if "sure" in request.POST:
+        erase_author(member.community, _named(request, member).external_id)
+        return done(request, member, "privacy", "Erased.")
+    if request.method == "POST":
+        return redirect(f"{request.path}?person={_named(request, member).pk}")
+    id = request.GET.get("person", "")
+    people = member.community.authors.filter(erased=False)
+    if not (person := people.filter(pk=int(id[:18]) if id.isdecimal() else 0).first()):
+        return redirect("privacy", member.community.slug)
+    lasting = person.sanctions.filter(kind__in=Sanction.LASTING, undone_at=None, has_ended=False)
+    return page(request, member, "privacy/erase.html", person=person, lasting=lasting)
+
+
+@admin_page
+@require_POST
+def erase_text(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    """Erase a text that was pasted, uploaded or imported."""
+    erase_comment(
+        member.community, get_object_or_404(member.community.comments, pk=id, is_live=False).pk
+    )
+    return done(request, member, "desk", "Erased the text.")
 
 
 def _named(request: HttpRequest, member: Member) -> Author:

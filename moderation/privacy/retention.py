@@ -1,4 +1,4 @@
-"""Delete old comments that nothing needs, so that a busy site's database levels off."""
+"""Delete old texts, and old comments that are on no record, so that a busy site levels off."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -13,15 +13,18 @@ from moderation.models import (
     Author,
     Comment,
     Community,
+    Decision,
     Delivery,
     Event,
-    Label,
     Revision,
     SearchEntry,
+    Status,
+    Verdict,
 )
 from moderation.models.appeal import APPEAL_WINDOW
-from moderation.privacy.erase import blank
+from moderation.privacy.blank import blank
 from moderation.record.change import CHUNK, Change, changing
+from moderation.record.locks import writing
 
 # A row that has any of these is on the record, and is never deleted.
 KEEP_A_COMMENT = (
@@ -34,24 +37,29 @@ KEEP_AN_AUTHOR = ("comments", "reports", "sanctions", "notes")
 def apply_retention() -> None:
     for community in Community.objects.exclude(retention_days=None):
         before = timezone.now() - timedelta(days=community.retention_days or 0)
-        old = community.comments.filter(current__received_at__lt=before).filter(
-            current__state=Revision.State.STORED
-        )
-        for ids in _chunks(old):
+        old = community.comments.filter(current__received_at__lt=before, erased=False)
+        unneeded = old.exclude(_has_any(Comment, KEEP_A_COMMENT)).exclude(status=Status.PENDING)
+        for ids in _chunks(unneeded):
+            with writing(community.pk, bulk=True):
+                _delete(_fully_delivered(community, unneeded.filter(pk__in=ids)))
+        expired = _expired(community, before)
+        for ids in _chunks(expired):
             with changing(community, bulk=True) as change:
-                _expire(change, _fully_delivered(community, old.filter(pk__in=ids)), before)
+                _expire(change, expired.filter(pk__in=ids))
+        answered = community.appeals.filter(answered_at__lt=before - APPEAL_WINDOW)
+        answered.exclude(text="").update(text="", message="")
 
 
-def _chunks(comments: QuerySet[Comment]) -> Iterator[list[int]]:
+def _chunks(rows: QuerySet) -> Iterator[list[int]]:
     ids = [0]
     while ids := list(
-        comments.filter(pk__gt=ids[-1]).order_by("pk").values_list("pk", flat=True)[:CHUNK]
+        rows.filter(pk__gt=ids[-1]).order_by("pk").values_list("pk", flat=True)[:CHUNK]
     ):
         yield ids
 
 
 def _fully_delivered(community: Community, comments: QuerySet[Comment]) -> QuerySet[Comment]:
-    """Leave what a connection has yet to be told, and the event from which numbering goes on."""
+    """Leave out those with an event that a connection still needs, or that numbering does."""
     last = community.events.aggregate(last=Max("number"))["last"] or 0
     untaken = community.connections.aggregate(first=Min("cursor") + 1)["first"] or last
     untold = Event.objects.filter(
@@ -60,27 +68,31 @@ def _fully_delivered(community: Community, comments: QuerySet[Comment]) -> Query
         | Q(deliveries__state__in=[Delivery.State.WAITING, Delivery.State.FORBIDDEN]),
         comment=OuterRef("pk"),
     )
-    return comments.exclude(Exists(untold)).exclude(status="pending")
+    return comments.exclude(Exists(untold))
 
 
-def _expire(change: Change, comments: QuerySet[Comment], before: datetime) -> None:
-    on_record = _has_any(Comment, KEEP_A_COMMENT)
-    _delete(list(comments.exclude(on_record).values_list("pk", flat=True)))
-
-    # These count in transparency reports, so they lose their text and stay.
-    labelled = Label.objects.filter(revision__comment=OuterRef("pk"), withdrawn_at=None)
-    done_with = (
-        comments.exclude(Exists(labelled))
-        .exclude(case__isnull=False, case__closed_at=None)
-        .exclude(decisions__created_at__gt=min(before, change.now - APPEAL_WINDOW))
-        .exclude(
-            _has_any(Comment, ("revisions__items", "revisions__labels", "reports")),
-            case=None,
-            decision=None,
-        )
+def _expired(community: Community, before: datetime) -> QuerySet[Revision]:
+    """Return the old texts. One that people still need is kept for one appeal window more."""
+    recent = Decision.objects.standing().filter(
+        comment=OuterRef("comment"), created_at__gt=timezone.now() - APPEAL_WINDOW
     )
-    if found := change.load(done_with.select_related("current", "case")):
-        blank(change, found, Revision.State.EXPIRED)
+    can_be_appealed = Exists(
+        recent.filter(Q(verdict=Verdict.REMOVE, is_live=True) | Q(comment__reports__isnull=False))
+    )
+    waits = Q(comment__case__isnull=False, comment__case__closed_at=None) | Q(
+        comment__status=Status.PENDING
+    )
+    old = Revision.objects.filter(
+        comment__community=community, state=Revision.State.STORED, received_at__lt=before
+    )
+    return old.exclude(waits | can_be_appealed, received_at__gte=before - APPEAL_WINDOW)
+
+
+def _expire(change: Change, revisions: QuerySet[Revision]) -> None:
+    authors = Author.objects.filter(pk__in=set(revisions.values_list("comment__author", flat=True)))
+    blank(change, revisions, Revision.State.EXPIRED)
+    written = Revision.objects.filter(comment__author=OuterRef("pk"), state=Revision.State.STORED)
+    authors.exclude(Exists(written)).update(profile=None)
 
 
 def _has_any(model: type[models.Model], lookups: tuple[str, ...]) -> Q:
@@ -89,7 +101,8 @@ def _has_any(model: type[models.Model], lookups: tuple[str, ...]) -> Q:
     return reduce(or_, (Q(Exists(row.filter(**{f"{name}__isnull": False}))) for name in lookups))
 
 
-def _delete(ids: list[int]) -> None:
+def _delete(comments: QuerySet[Comment]) -> None:
+    ids = list(comments.values_list("pk", flat=True))
     authors = set(Comment.objects.filter(pk__in=ids).values_list("author", flat=True))
     SearchEntry.objects.filter(pk__in=ids).delete()
     Event.objects.expire(ids)

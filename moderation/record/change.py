@@ -18,7 +18,9 @@ from moderation.models import (
     Event,
     Label,
     Outbox,
+    Sanction,
     Score,
+    Status,
     Tally,
 )
 from moderation.record.locks import writing
@@ -28,7 +30,7 @@ from moderation.record.wake import wake
 CHUNK = 200
 
 # What a change can write, in the order in which they refer to each other.
-_MODELS = (Score, Case, Decision, Label, Appeal, Comment)
+_MODELS = (Score, Case, Decision, Label, Appeal, Sanction, Comment)
 
 
 class Change:
@@ -48,8 +50,11 @@ class Change:
         loaded = [self._comments.setdefault(comment.pk, comment) for comment in comments]
         for comment in loaded:
             if comment.case_id and comment.case:
-                comment.case = self._cases.setdefault(comment.case_id, comment.case)
+                comment.case = self.case(comment.case)
         return loaded
+
+    def case(self, case: Case) -> Case:
+        return self._cases.setdefault(case.pk, case)
 
     def comment(self, comment_id: int) -> Comment:
         if comment_id not in self._comments:
@@ -71,9 +76,12 @@ class Change:
         self._events.append(event)
         if comment:
             event.comment, event.revision_id = comment, comment.current_id
+            before = comment.status
             # "Deleted" is final.
-            if status and comment.status not in (status, "deleted"):
-                comment.status = event.status = status
+            if status and before != Status.DELETED:
+                comment.status = status
+            if comment.status != before or event.decision:
+                event.status = comment.status
             self.save(comment)
 
     def tally(self, name: str, count: int = 1, when: datetime | None = None) -> None:
@@ -82,12 +90,17 @@ class Change:
             self._tallies[Tally.WAITING] += count if name == "opened" else -count
 
     def write(self) -> None:
+        """Write what has been collected. An action calls this before it queries what it changed."""
         for model, rows in self._rows.items():
             _write_rows(model, list(rows.values()))
+            self._cases |= {row.pk: row for row in rows.values() if isinstance(row, Case)}
+            rows.clear()
         if self._events:
             self._write_events()
+            self._events.clear()
         if self._tallies:
             self._write_tallies()
+            self._tallies.clear()
 
     def _write_events(self) -> None:
         numbers = Event.objects.filter(community=self.community).values_list("number", flat=True)
@@ -120,10 +133,10 @@ def changing(community: Community, *, bulk: bool = False) -> Iterator[Change]:
 
 
 def _is_news(event: Event) -> bool:
-    """A Keep may change no status, but a connector must still dismiss the platform's flags."""
-    return bool(event.status or event.decision or event.sanction) and not (
-        event.comment and event.comment.is_unverified
-    )
+    """Whether the platform is told of the event."""
+    if event.comment:
+        return bool(event.status) and event.comment.is_live
+    return event.kind in (Event.Kind.SANCTIONED, Event.Kind.LIFTED)
 
 
 def _write_rows(model: type[models.Model], rows: list[models.Model]) -> None:

@@ -16,3 +16,11 @@ class Conflict(Exception):
         super().__init__(message)
         self.cause = cause
         self.by = by
+
+
+def check_unchanged(what: str, shown: str | None, now: str) -> None:
+    """Raise Conflict if a value is no longer as it was shown. None means that it was not shown."""
+    if shown not in (None, now):
+        raise Conflict(
+            f"{what} was changed while this page was open. Nothing was saved.", cause="changed"
+        )

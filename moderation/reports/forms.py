@@ -9,8 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from moderation.communities.create import FIRST_REASONS
 from moderation.intake.incoming import Incoming
-from moderation.models import Community, Reason, Revision
-from moderation.reports.file import unverified
+from moderation.models import Community, Reason
+from moderation.reports.pasted import stored_comment, unverified
+from moderation.web.once import new_token
 from moderation.web.public import text_box
 
 _PASTED_LENGTH = 10_000
@@ -21,7 +22,7 @@ def reason_title(reason: Reason) -> str:
     return gettext(reason.title) if reason.title in FIRST_REASONS.values() else reason.title
 
 
-class ReportForm(forms.Form):
+class CorrectionForm(forms.Form):
     reason = forms.ModelChoiceField(
         Reason.objects.none(),
         label=_("What is wrong with it?"),
@@ -29,11 +30,6 @@ class ReportForm(forms.Form):
         widget=forms.RadioSelect,
     )
     note = text_box(_("Anything the moderators should know? (optional)"), required=False)
-    email = forms.EmailField(
-        label=_("Your e-mail address, to hear the outcome (optional)"),
-        required=False,
-        max_length=254,
-    )
 
     def __init__(self, community: Community, data: Any) -> None:
         super().__init__(data)
@@ -41,6 +37,21 @@ class ReportForm(forms.Form):
         reason: Any = self.fields["reason"]
         reason.queryset = community.reasons.filter(retired=False)
         reason.label_from_instance = reason_title
+
+
+class ReportForm(CorrectionForm):
+    email = forms.EmailField(
+        label=_("Your e-mail address, to hear the outcome (optional)"),
+        required=False,
+        max_length=254,
+    )
+    # Sending one form twice is one report. Another form from the same address may be someone else.
+    visit = forms.SlugField(
+        max_length=32, required=False, initial=new_token, widget=forms.HiddenInput
+    )
+
+    def __init__(self, community: Community, data: Any) -> None:
+        super().__init__(community, data)
         if not settings.CAN_SEND_EMAIL:
             del self.fields["email"]
 
@@ -53,17 +64,11 @@ class PublicReportForm(ReportForm):
 
     def clean(self) -> None:
         super().clean()
+        # If it is stored, what was pasted is left aside: moderators see the platform's own text.
         if named := self.cleaned_data.get("comment"):
-            self.cleaned_data["comment"] = self._stored(named) or self._pasted(named)
-
-    def _stored(self, named: str) -> str | None:
-        """What was pasted is then left aside: moderators see the platform's own text."""
-        stored = self.community.comments.filter(is_unverified=False).filter(
-            current__state=Revision.State.STORED
-        )
-        ids = stored.values_list("external_id", flat=True)
-        at_that_link = Revision.objects.filter(url=named).exclude(url="")
-        return ids.filter(external_id=named).first() or ids.filter(current__in=at_that_link).first()
+            self.cleaned_data["comment"] = stored_comment(self.community, named) or self._pasted(
+                named
+            )
 
     def _pasted(self, link: str) -> Incoming | None:
         text = self.cleaned_data.get("text")

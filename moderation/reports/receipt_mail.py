@@ -8,7 +8,7 @@ from django.core.mail import send_mail
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from moderation.appeals.outcomes import for_the_reporter
+from moderation.appeals.outcomes import outcome_of
 from moderation.models import Report
 from moderation.web.private_links import private_link
 
@@ -25,7 +25,7 @@ def send_receipts() -> None:
         comment__case__closed_at=None, comment__case__isnull=False
     )
     for report in due.select_related("comment__community"):
-        decision = for_the_reporter(report).decision
+        decision = outcome_of(report).decision
         if not decision or decision.created_at > timezone.now() - _TIME_TO_UNDO:
             continue
         try:

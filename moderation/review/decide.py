@@ -1,7 +1,7 @@
 """The one way to decide: for a key press, a bulk action, the API and the policy alike."""
 
 import uuid
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 
 from moderation.appeals.answer import answer_appeals
 from moderation.cases.lines import leave_shared_case
@@ -19,8 +19,8 @@ from moderation.models import (
     Verdict,
 )
 from moderation.record.change import Change, changing
-from moderation.record.tallies import counted_as
-from moderation.review.conflicts import conflict_over
+from moderation.record.tallies import count_decision
+from moderation.review.conflicts import check_may_decide, is_as_seen
 
 # For each comment's id, the version that the moderator saw.
 Seen = Mapping[int, int]
@@ -34,38 +34,42 @@ def decide(
     rule: Rule | None = None,
     wave: Seen | None = None,
     message: str = "",
+    removed_for: int | None = None,
 ) -> list[Decision]:
     """Record a person's verdict on the comments, or raise Conflict if any has changed.
 
-    `wave` holds near-duplicates that go along. Those that changed are left as they are.
-    `message` is for whoever appealed.
+    `wave` holds comments that go along with the one in `seen`. Those that changed are left.
+    `message` is for whoever appealed. `removed_for` is the revision that a removal is for, if
+    not the one that the case is about.
     """
     wave = wave or {}
     with changing(member.community) as change:
-        found = member.community.comments.filter(pk__in=[*seen, *wave]).select_related("case")
-        comments = []
-        for comment in change.load(found):
-            version = seen[comment.pk] if comment.pk in seen else wave[comment.pk]
-            rides = comment.pk in seen or not _is_appealed(comment)
-            if rides and is_as_seen(comment, version, member.user):
-                comments.append(comment)
-            elif comment.pk in seen:
-                raise conflict_over(comment, version)
-        comments += change.load(_other_lines(comments))
-        along = {comment.pk for comment in comments} - seen.keys()
-        decisions = record_decisions(
-            change, comments, verdict, by=member.user, rule=rule, along=along
-        )
-        answer_appeals(change, decisions, message)
+        found = member.community.comments.filter(pk__in=[*seen, *wave]).order_by("pk")
+        comments = change.load(found.select_related("case", "decision"))
+        if not (read := [comment for comment in comments if comment.pk in seen]):
+            return []
+        for comment in read:
+            check_may_decide(member, comment, seen[comment.pk])
+        copies = [
+            comment
+            for comment in comments
+            if comment.pk not in seen
+            and is_as_seen(comment, wave[comment.pk], member.user)
+            and not _is_appealed(comment)
+        ]
+        cases = {comment.pk: _case_on_its_text(comment) for comment in read}
+        decisions = _decide_with_lines(change, member, read, copies, verdict, rule, message)
         for decision in decisions:
-            if _teaches(decision):
-                change.save(_label(decision))
+            if not decision.with_wave:
+                case = cases[decision.comment_id]
+                _note_what_it_is_for(decision, removed_for or (case.revision_id if case else None))
+                _label(change, decision, case)
         return decisions
 
 
-def is_as_seen(comment: Comment, version: int, user: User) -> bool:
-    holder = comment.open_case and comment.open_case.holder_id
-    return comment.version == version and holder in (None, user.pk) and not comment.erased
+def remove_unread(change: Change, member: Member, comments: list[Comment]) -> list[Decision]:
+    """Remove comments that nobody read one by one, whoever holds their cases. None is labelled."""
+    return _decide_with_lines(change, member, [], comments, Verdict.REMOVE, None, "")
 
 
 def record_decisions(
@@ -75,25 +79,32 @@ def record_decisions(
     *,
     by: User | None,
     rule: Rule | None = None,
-    along: Set[int] = frozenset(),
+    leads: Mapping[int, int] | None = None,
 ) -> list[Decision]:
-    """`by` is None for the policy, whose decision closes no case: a report reaches a person."""
-    batch = uuid.uuid4()
-    status = Status.REMOVED if verdict == Verdict.REMOVE else Status.VISIBLE
+    """Record the verdict on each comment, and set its status.
+
+    `by` is None for the policy, whose decision closes no case: a report reaches a person.
+    `leads` gives, for each comment that was not judged by itself, the one that it went with.
+    """
+    batch, leads = uuid.uuid4(), leads or {}
     decisions = []
     # Cases are closed first, so that only a line decided without its case has to leave it.
     for comment in sorted(comments, key=lambda comment: not _leads_a_case(comment)):
+        previous, lead = comment.decision, leads.get(comment.pk)
+        confirms = previous is not None and previous.verdict == verdict
         decision = Decision(
             community_id=comment.community_id,
             comment=comment,
             revision_id=comment.current_id or 0,
             verdict=verdict,
-            rule=rule,
+            rule=rule or (previous.rule if previous and confirms else None),
             by=by,
             created_at=change.now,
             batch=batch,
-            with_wave=comment.pk in along,
-            previous_id=comment.decision_id,
+            with_wave=lead is not None,
+            lead_id=None if lead == comment.pk else lead,
+            is_live=comment.is_live,
+            previous=previous,
             previous_status=comment.status,
         )
         if by:
@@ -104,10 +115,37 @@ def record_decisions(
                 close_case(change, case)
         comment.decision = decision
         change.save(decision)
+        status = Status.REMOVED if verdict == Verdict.REMOVE and comment.is_live else Status.VISIBLE
         change.log(Event.Kind.DECIDED, comment, status, by=by, decision=decision)
-        for name in counted_as(decision):
-            change.tally(name)
+        count_decision(change, decision)
         decisions.append(decision)
+    return decisions
+
+
+def _decide_with_lines(
+    change: Change,
+    member: Member,
+    read: list[Comment],
+    unread: list[Comment],
+    verdict: Verdict,
+    rule: Rule | None,
+    message: str,
+) -> list[Decision]:
+    """Decide the comments and the other lines of their cases, and answer their appeals."""
+    comments = read + unread
+    leads = {comment.pk: comments[0].pk for comment in unread}
+    lead_of_case = {
+        comment.case_id: leads.get(comment.pk, comment.pk)
+        for comment in comments
+        if _leads_a_case(comment) and comment.case and comment.case.line_count > 1
+    }
+    lines = Comment.objects.filter(case__in=list(lead_of_case), erased=False)
+    for line in change.load(lines.select_related("case")) if lead_of_case else []:
+        if line not in comments:
+            comments.append(line)
+            leads[line.pk] = lead_of_case[line.case_id]
+    decisions = record_decisions(change, comments, verdict, by=member.user, rule=rule, leads=leads)
+    answer_appeals(change, decisions, message)
     return decisions
 
 
@@ -119,30 +157,34 @@ def _leads_a_case(comment: Comment) -> bool:
     return comment.open_case is not None and comment.open_case.comment_id == comment.pk
 
 
-def _other_lines(comments: list[Comment]) -> list[Comment]:
-    """A case covers all of its lines."""
-    cases = [c.case for c in comments if _leads_a_case(c) and c.case and c.case.line_count > 1]
-    if not cases:
-        return []
-    lines = Comment.objects.filter(case__in=cases).exclude(pk__in=[c.pk for c in comments])
-    return list(lines.select_related("case"))
+def _case_on_its_text(comment: Comment) -> Case | None:
+    """Return its own open case, or the one that a decision on its current text closed."""
+    if _leads_a_case(comment):
+        return comment.case
+    earlier = comment.decision.with_previous() if comment.decision else ()
+    return next((decision.case for decision in earlier if decision.case), None)
 
 
-def _teaches(decision: Decision) -> bool:
-    """A wave counts once. A line of a split message may be harmless alone, so it does not count."""
-    case = decision.case
-    return not decision.with_wave and not (case and case.cause == Case.Cause.LINES)
+def _note_what_it_is_for(decision: Decision, revision_id: int | None) -> None:
+    if decision.verdict == Verdict.REMOVE and revision_id not in (None, decision.revision_id):
+        decision.removed_for = decision.comment.revisions.filter(pk=revision_id or 0).first()
 
 
-def _label(decision: Decision) -> Label:
+def _label(change: Change, decision: Decision, case: Case | None) -> None:
+    """Label the text that was judged, unless it is a line that may be harmless alone."""
+    if case and case.cause == Case.Cause.LINES:
+        return
+    revision_id = decision.removed_for_id or decision.revision_id
     # Every comment that the model flags is reviewed; which others are is anyone's guess.
-    flagged = decision.case and decision.case.cause in Case.FLAGGED_BY_MODEL
-    return Label(
-        community_id=decision.community_id,
-        revision_id=decision.revision_id,
-        value=decision.verdict == Verdict.REMOVE,
-        source=Label.Source.DECISION,
-        by_id=decision.by_id,
-        decision=decision,
-        chance=1 if flagged else None,
+    flagged = case and case.cause in Case.FLAGGED_BY_MODEL and case.revision_id == revision_id
+    change.save(
+        Label(
+            community_id=decision.community_id,
+            revision_id=revision_id,
+            value=decision.verdict == Verdict.REMOVE,
+            source=Label.Source.DECISION,
+            by_id=decision.by_id,
+            decision=decision,
+            chance=1 if flagged else None,
+        )
     )

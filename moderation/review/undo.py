@@ -1,68 +1,91 @@
 """Take back a decision, or all that were made with one key press."""
 
+from datetime import timedelta
 from uuid import UUID
 
-from moderation.appeals.answer import reopen_appeals
-from moderation.cases.rank import open_case
-from moderation.models import Case, Decision, Event, Label, Member, ScoringJob, Status
+from django.utils import timezone
+
+from moderation.appeals.answer import end_appeals, reopen_appeals
+from moderation.cases.complaints import follow_complaints
+from moderation.cases.rank import close_case, reopen_case
+from moderation.models import (
+    Appeal,
+    Case,
+    Comment,
+    Decision,
+    Event,
+    Label,
+    Member,
+    Report,
+    ScoringJob,
+    Status,
+)
 from moderation.record.change import Change, changing
 from moderation.record.errors import Conflict
 from moderation.record.scoring_jobs import ask_for_scores
-from moderation.record.tallies import counted_as
+from moderation.record.tallies import count_decision
 from moderation.review.conflicts import conflict_over
+
+# How long the desk goes on offering to undo a member's last decision.
+_OFFERED_FOR = timedelta(minutes=15)
 
 
 def undo(member: Member, batch: UUID, *, anyones: bool = False) -> list[Decision]:
     """Undo the member's own decisions. One that has been overtaken since is left as it is."""
     with changing(member.community) as change:
-        made = member.community.decisions.filter(batch=batch, undone_at=None)
+        made = member.community.decisions.standing().filter(batch=batch).order_by("pk")
         made = made if anyones else made.filter(by=member.user)
-        decisions = list(made.select_related("case", "comment__case", "comment__score"))
+        decisions = list(made.select_related("case", "previous", "comment__case", "comment__score"))
         if not decisions:
             raise Conflict("There is nothing left to undo.", cause="undone")
-        standing = [d for d in decisions if d.comment.decision_id == d.pk]
-        if not standing:
+        undone = [d for d in decisions if d.comment.decision_id == d.pk]
+        if not undone:
             raise conflict_over(decisions[0].comment, version=0)
-
-        for decision in standing:
+        comments = change.load(decision.comment for decision in undone)
+        for decision in undone:
             _take_back(change, member, decision)
-        Label.objects.filter(decision__in=standing).update(withdrawn_at=change.now)
-        reopen_appeals(standing)
-        _return_to_the_queue(change, standing)
-        return standing
+        Label.objects.filter(decision__in=undone).update(withdrawn_at=change.now)
+        reopen_appeals(undone)
+        end_appeals(change, Appeal.objects.filter(against__in=undone), Appeal.Outcome.UPHELD)
+        _return_to_the_queue(change, comments)
+        return undone
+
+
+def last_to_undo(member: Member) -> Decision | None:
+    """Return the member's last decision, if it is recent, stands and is no part of a sanction."""
+    last = member.community.decisions.filter(by=member.user_id, lead=None).order_by("pk").last()
+    is_recent = last and last.created_at > timezone.now() - _OFFERED_FOR
+    return last if last and is_recent and not (last.undone_at or last.with_wave) else None
 
 
 def _take_back(change: Change, member: Member, decision: Decision) -> None:
     comment = decision.comment
-    comment.decision_id = decision.previous_id
+    comment.decision = decision.previous
     comment.version += 1
     decision.undone_at = change.now
     change.save(decision)
     change.log(
         Event.Kind.UNDONE, comment, decision.previous_status, by=member.user, decision=decision
     )
-    for name in counted_as(decision):
-        change.tally(name, -1, decision.created_at)
+    count_decision(change, decision, -1)
+    if (later := comment.open_case) and later.cause == Case.Cause.APPEAL:
+        close_case(change, later)
+    if decision.case and not comment.open_case:
+        comment.case = change.case(decision.case)
+        reopen_case(change, comment.case)
 
 
-def _return_to_the_queue(change: Change, decisions: list[Decision]) -> None:
-    reopened = {}
-    for decision in decisions:
-        if (case := decision.case) and not decision.comment.open_case:
-            change.tally("closed", -1, case.closed_at)
-            case.closed_at = None
-            reopened[case.pk] = decision.comment.case = case
-            change.save(case)
-
-    comments = [decision.comment for decision in decisions]
-    # A report that came while the decision stood opened no case, and now must.
-    loose = [c for c in comments if c.case_id not in reopened and c.decision_id is None]
-    reported = change.community.comments.filter(pk__in=[c.pk for c in loose], reports__isnull=False)
-    reported_ids = set(reported.values_list("pk", flat=True))
-    for comment in loose:
-        if comment.pk in reported_ids:
-            open_case(change, comment, Case.Cause.REPORT)
-
-    # Decided before the policy had its turn, so the policy has it now.
-    pending = [c.current_id or 0 for c in comments if c.status == Status.PENDING]
-    ask_for_scores(change.community, pending, ScoringJob.Priority.NEW)
+def _return_to_the_queue(change: Change, comments: list[Comment]) -> None:
+    change.write()
+    ids = [comment.pk for comment in comments]
+    reported = Report.objects.filter(comment__in=ids).values_list("comment", flat=True)
+    appealed = Appeal.objects.filter(comment__in=ids).values_list("comment", flat=True)
+    for id in {*reported, *appealed}:
+        follow_complaints(change, change.comment(id))
+    # The policy has not had its turn with these, or their case is not coming back.
+    unreviewed = [
+        comment.current_id or 0
+        for comment in comments
+        if comment.status == Status.PENDING or (comment.case_id and not comment.open_case)
+    ]
+    ask_for_scores(change.community, unreviewed, ScoringJob.Priority.NEW)

@@ -33,7 +33,8 @@ class Assessment:
 def assess(community: Community, model: LiveModel, jobs: Sequence[ScoringJob]) -> list[Assessment]:
     texts = {job.pk: job.revision.text for job in jobs}
     reports = Report.objects.filter(comment__in=[job.revision.comment_id for job in jobs])
-    reported = texts.keys() & reports.values_list("comment__current", flat=True)
+    reported_comments = set(reports.values_list("comment", flat=True))
+    reported = {job.pk for job in jobs if job.revision.comment_id in reported_comments}
     around = {}
     if (last := model.cascade.last) and last.reads_context:
         around = contexts(community, list(texts), records=last.reads_records)

@@ -24,6 +24,7 @@ def earlier_lines(community: Community, revisions: Sequence[Revision]) -> dict[i
     comments = [revision.comment for revision in short]
     nearby = Comment.objects.filter(
         community=community,
+        is_live=True,
         thread__in={comment.thread for comment in comments},
         created_at__gte=min(c.created_at for c in comments) - _LONGEST_PAUSE * _MOST_LINES,
         created_at__lte=max(c.created_at for c in comments),

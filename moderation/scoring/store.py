@@ -31,7 +31,7 @@ def _store(
         ids |= {line.pk for one in assessments for line in one.earlier_lines}
         change.load(Comment.objects.filter(pk__in=ids).select_related("current", "case", "author"))
 
-        current = []
+        current, policy = [], Policy(change)
         for one in assessments:
             score = _score(change, one)
             comment = change.comment(one.job.revision.comment_id)
@@ -39,17 +39,14 @@ def _store(
                 comment.score = score
                 change.save(comment)
                 current.append((comment, one))
+            elif case := comment.open_case:
+                policy.reweigh(case, comment, score)
 
         join_waves(
             change,
-            [
-                comment
-                for comment, _ in current
-                if comment.wave is None and not comment.is_unverified
-            ],
+            [comment for comment, _ in current if comment.wave is None and comment.is_live],
             {one.job.revision_id: one.wording for _, one in current},
         )
-        policy = Policy(change)
         for comment, one in current:
             is_new = comment.status == Status.PENDING
             policy.set_status(

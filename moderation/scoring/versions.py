@@ -6,7 +6,7 @@ from django.db.models import Max
 
 from ml.serving.files import Manifest
 from moderation.cases.queue import open_cases
-from moderation.models import Community, Event, ModelVersion, ScoringJob, User
+from moderation.models import Community, Event, ModelVersion, Revision, ScoringJob, User
 from moderation.record.change import changing
 from moderation.record.errors import Conflict
 from moderation.record.locks import writing
@@ -48,5 +48,9 @@ def make_live(community: Community, version: ModelVersion | None, *, by: User | 
         community.live_model = version
         community.retrains_itself &= by is None
         community.save(update_fields=["live_model", "retrains_itself"])
-        waiting = open_cases(community).values_list("comment__current", flat=True)
+        waiting = (
+            open_cases(community)
+            .filter(revision__state=Revision.State.STORED)
+            .values_list("revision", flat=True)
+        )
         ask_for_scores(community, waiting, ScoringJob.Priority.AGAIN)

@@ -9,11 +9,15 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from rest_framework.throttling import BaseThrottle
 
 from moderation.models import Member, User
 
+# The level of a message that holds a secret. base.html knows it too.
+SECRET = 26
 View = Callable[..., HttpResponseBase]
 
 
@@ -66,3 +70,19 @@ def done(
     """After a write, go to the community's page with this name and say what happened."""
     messages.success(request, message)
     return redirect(name, member.community.slug, *args)
+
+
+def back(request: HttpRequest, name: str = "home", *args: object) -> HttpResponse:
+    """Go back to the page that sent the request, with its filters; or to the named page."""
+    return redirect(previous_page(request) or reverse(name, args=args))
+
+
+def previous_page(request: HttpRequest) -> str:
+    """Return the address of the page that sent the request, if that is one of ours."""
+    address = request.headers.get("Referer", "")
+    return address if url_has_allowed_host_and_scheme(address, request.get_host()) else ""
+
+
+def show_secret(request: HttpRequest, about: str, secret: str) -> None:
+    """Show a secret once, on the next page. It travels in a cookie, and is not stored."""
+    messages.add_message(request, SECRET, secret, extra_tags=about)

@@ -2,11 +2,10 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.utils.deprecation import MiddlewareMixin
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from moderation.record.errors import Conflict, Refused
+from moderation.web.access import back
 
 
 class ShowRefusals(MiddlewareMixin):
@@ -14,7 +13,4 @@ class ShowRefusals(MiddlewareMixin):
         if not isinstance(error, Conflict | Refused):
             return None
         messages.error(request, str(error))
-        back = request.headers.get("Referer", "")
-        return redirect(
-            back if url_has_allowed_host_and_scheme(back, request.get_host()) else "home"
-        )
+        return back(request)

@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from moderation.models.case import NOTE_LENGTH
+from moderation.web.forms import Paragraphs
 from moderation.web.private_links import id_in
 
 Row = TypeVar("Row", bound=Model)
@@ -26,15 +27,21 @@ def public_page(view: View) -> View:
     @never_cache
     @wraps(view)
     def translated(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        language = request.GET.get("lang", "")
-        if language not in dict(settings.LANGUAGES):
-            language = translation.get_language_from_request(request)
-        with translation.override(language):
+        with translation.override(language_of(request)):
             response = view(request, **kwargs)
         response["Referrer-Policy"] = "no-referrer"
         return response
 
     return translated
+
+
+def language_of(request: HttpRequest) -> str:
+    asked = request.GET.get("lang", "")
+    return (
+        asked
+        if asked in dict(settings.LANGUAGES)
+        else translation.get_language_from_request(request)
+    )
 
 
 def linked(request: HttpRequest, page: str, rows: QuerySet[Row]) -> Row:
@@ -48,4 +55,4 @@ def posted(request: HttpRequest) -> Any:
 
 def text_box(label: Any, length: int = NOTE_LENGTH, **more: Any) -> forms.CharField:
     widget = forms.Textarea({"rows": 3, "dir": "auto"})
-    return forms.CharField(label=label, max_length=length, widget=widget, **more)
+    return Paragraphs(label=label, max_length=length, widget=widget, **more)

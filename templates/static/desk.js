@@ -9,6 +9,7 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const focusedRow = () => document.activeElement.closest("#desk .list-row");
 const isPoll = (event) => event.detail.requestConfig?.elt.hasAttribute("data-poll");
 let lastActive = Date.now();
+let placeToKeep = [];
 
 function moveRow(step) {
   const rows = all("#desk .list-row");
@@ -38,7 +39,7 @@ function press(key) {
 }
 
 document.addEventListener("keydown", (event) => {
-  const typing = event.target.matches("textarea, select, input:not([type=checkbox])");
+  const typing = event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
   if (event.key === "Escape") event.target.closest("#desk .card")?.focus();
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
   if (!one("#desk") || one("dialog[open]")) return;
@@ -68,12 +69,20 @@ function count() {
 }
 
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-selects-all]")) for (const box of all("[name=seen]")) box.checked = target.checked;
+  if (target.matches("[data-selects-all]")) for (const box of all("[name=seen]:enabled")) box.checked = target.checked;
   count();
 });
 count();
 
+// The rows from the one in focus on, so that the focus can stay in its place when the list changes.
+let rowsAhead = [];
+document.addEventListener("focusin", () => {
+  const rows = all("[data-row]");
+  if (focusedRow()) rowsAhead = rows.slice(rows.indexOf(focusedRow())).map((row) => row.dataset.row);
+});
+
 document.addEventListener("htmx:beforeSwap", (event) => {
+  if (!isPoll(event)) placeToKeep = rowsAhead;
   // A redirect means that the session has ended.
   if (new URL(event.detail.xhr.responseURL).pathname.startsWith("/sign-in/")) {
     event.preventDefault();
@@ -85,7 +94,9 @@ document.addEventListener("htmx:afterSettle", (event) => {
   if (isPoll(event)) return;
   count();
   one("#announcer").textContent = all("[data-announce]").map((part) => part.textContent).join(" ");
-  if (one(".case")) scrollTo(0, 0);
+  const rows = all("[data-row]");
+  if (placeToKeep.length) (rows.find((row) => placeToKeep.includes(row.dataset.row)) ?? rows.at(-1))?.focus();
+  if (one(".case") || one("#desk > .notice")) scrollTo(0, 0);
 });
 
 document.addEventListener("htmx:afterRequest", (event) => {

@@ -1,1 +1,1 @@
-document.querySelector("form").submit();
+document.querySelector("form").requestSubmit();

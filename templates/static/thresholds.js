@@ -4,7 +4,7 @@ const forecast = JSON.parse(document.getElementById("forecast").textContent);
 const form = document.getElementById("thresholds");
 const fields = form.elements;
 
-const amount = (number) => number.toLocaleString("en", { maximumFractionDigits: number < 10 ? 1 : 0 });
+const amount = (number, digits = number < 10 ? 1 : 0) => number.toLocaleString("en", { maximumFractionDigits: digits });
 
 function show() {
   const { above, abuse_above: abuse } = forecast;
@@ -16,8 +16,8 @@ function show() {
   const cases = above[review] - removals;
   const missed = abuse[0] - abuse[review];
   const readings = {
-    "review-at": `${review}%`,
-    "remove-at": `${remove}%`,
+    "review-at": `${amount(100 * fields.review.value, 2)}%`,
+    "remove-at": `${amount(100 * fields.remove.value, 2)}%`,
     cases: amount(cases),
     hours: amount((cases * forecast.seconds_a_case) / 3600),
     removals: amount(removals),
@@ -28,5 +28,9 @@ function show() {
   for (const [name, reading] of Object.entries(readings)) fields[name].value = reading;
 }
 
-form.addEventListener("input", show);
+form.addEventListener("input", ({ target }) => {
+  // Only a slider that is moved snaps to hundredths, so that an untouched one stays exact.
+  if (target.type === "range") target.value = Math.round(100 * target.value) / 100;
+  show();
+});
 show();

@@ -9,7 +9,7 @@ from annotate.labelling.jobs import label_a_sample
 from annotate.models import Cluster, TrainingRun
 from annotate.training.runs import train_here
 from moderation.accounts.members import add_member
-from moderation.appeals.file import appeal_sanction, file_appeal
+from moderation.appeals.file import file_appeal
 from moderation.authors.marks import note_author
 from moderation.authors.sanctions import sanction
 from moderation.connectors.connections import connect
@@ -17,7 +17,7 @@ from moderation.intake.incoming import Details
 from moderation.models import ApiKey
 from moderation.policy.rules import add_rule
 from moderation.policy.watch_list import watch
-from moderation.reports.reasons import save_reason
+from moderation.reports.reasons import edit_reason
 from moderation.reports.signed_links import report_link
 from moderation.review.escalate import escalate
 from moderation.web.private_links import private_link
@@ -45,7 +45,7 @@ def paths(forum, community, settings, live_server, ben, endpoint):
     forum.set(name=MARKUP, public_form=True)
     member, rule = add_member(community, MARKUP), add_rule(community, MARKUP, MARKUP)
     watch(community, MARKUP, holds=False)
-    save_reason(community, "abuse", MARKUP, urgent=False)
+    edit_reason(community.reasons.get(slug="abuse"), title=MARKUP)
     ApiKey.issue(community=community, name=MARKUP)
     community.saved_queues.create(name=MARKUP[:40], query="reason=spam")
     TrainingRun.objects.create(community=community, state="failed", message=MARKUP)
@@ -60,7 +60,7 @@ def paths(forum, community, settings, live_server, ben, endpoint):
     profile = {"name": MARKUP, "bio": MARKUP, "categories": {MARKUP: MARKUP}}
     forum.post(f"#tag {MARKUP}", details=Details(profile, mentions=[f"{MARKUP}2"]), **about)
     note_author(member, decided.author, MARKUP)
-    appeal_sanction(ban := sanction(member, decided.author, "ban", MARKUP), MARKUP)
+    file_appeal(community, ban := sanction(member, decided.author, "ban", MARKUP), MARKUP)
     follow_comments()
     rank_authors()
     deliver()

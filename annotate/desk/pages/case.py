@@ -11,17 +11,17 @@ from django.views.decorators.http import require_POST
 
 from annotate.desk.backlog import backlog, capped_count, out_of_reach
 from annotate.desk.card import Card
-from annotate.desk.forms import EscalationForm, FilterForm, cursor
+from annotate.desk.forms import EscalationForm, FilterForm, SanctionAppealForm, SkipForm, cursor
 from annotate.desk.surroundings import with_text
-from annotate.desk.verdicts import decide_from
-from annotate.display.wording import summary
-from annotate.labelling.items import open_to
+from annotate.desk.verdicts import decide_from, undone
+from moderation.authors.sanctions import decide_appeal
 from moderation.cases import claims
-from moderation.cases.queue import free_for
-from moderation.models import Comment, Member
+from moderation.cases.queue import free_for, is_barred
+from moderation.models import Case, Comment, Member
 from moderation.record.errors import Conflict, Refused
 from moderation.record.locks import writing
 from moderation.review.escalate import escalate as escalate_case
+from moderation.review.undo import last_to_undo
 from moderation.review.undo import undo as undo_batch
 from moderation.web.access import member_page, page
 from moderation.web.forms import cleaned
@@ -44,29 +44,31 @@ def decide(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     try:
         # One turn at the lock for both, as bulk work may have a turn between any two.
         with writing(member.community_id):
-            decisions, left = decide_from(request, member)
+            said = decide_from(request, member)
             case_id = _claim_next(request, member)
     except (Conflict, Refused) as problem:
         return _one_comment(request, member, id, problem=problem)
-    said = summary(decisions) + (f" {left:,} had changed and were left." if left else "")
-    return _claimed_case(request, member, case_id, said=said, batch=decisions[0].batch)
+    return _claimed_case(request, member, case_id, said=said)
 
 
 @member_page
 @require_POST
 def undo(request: HttpRequest, member: Member, batch: UUID) -> HttpResponse:
     try:
-        undone = undo_batch(member, batch)
+        decisions = undo_batch(member, batch)
     except Conflict as problem:
         return _next_case(request, member, problem=problem)
-    shown = min(undone, key=lambda decision: decision.with_wave)
-    return _one_comment(request, member, shown.comment_id, said="Undone.")
+    shown = min(decisions, key=lambda decision: decision.lead_id or 0)
+    return _one_comment(request, member, shown.comment_id, said=undone(member, batch))
 
 
 @member_page
 @require_POST
 def skip(request: HttpRequest, member: Member) -> HttpResponse:
-    claims.skip(member)
+    claims.skip(
+        member,
+        get_object_or_404(member.community.cases, pk=cleaned(SkipForm(request.POST))["case"]),
+    )
     return _next_case(request, member)
 
 
@@ -82,10 +84,31 @@ def unskip(request: HttpRequest, member: Member) -> HttpResponse:
 def escalate(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     case = get_object_or_404(member.community.cases, pk=id)
     try:
-        escalate_case(member, case.pk, **cleaned(EscalationForm(request.POST)))
+        count = escalate_case(member, case.pk, **cleaned(EscalationForm(request.POST)))
     except (Conflict, Refused) as problem:
-        return _one_comment(request, member, case.comment_id, problem=problem)
-    return _next_case(request, member, said="Escalated to the admins.")
+        if case.comment_id:
+            return _one_comment(request, member, case.comment_id, problem=problem)
+        return _one_sanction_appeal(request, member, case, problem=problem)
+    said = "Escalated to the admins." if count == 1 else f"Escalated {count:,} cases to the admins."
+    return _next_case(request, member, said=said)
+
+
+@member_page
+def sanction_appeal(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    sanction = get_object_or_404(member.community.sanctions, pk=id, case__isnull=False)
+    case = sanction.case
+    if request.method != "POST":
+        return _one_sanction_appeal(request, member, case)
+    try:
+        appeal = decide_appeal(member, sanction, **cleaned(SanctionAppealForm(request.POST)))
+    except (Conflict, Refused) as problem:
+        return _one_sanction_appeal(request, member, case, problem=problem)
+    said = (
+        f"Upheld the appeal. {undone(member, sanction.batch)}"
+        if appeal.is_upheld
+        else "Turned the appeal down."
+    )
+    return _next_case(request, member, said=said)
 
 
 @member_page
@@ -118,11 +141,12 @@ def _claimed_case(
     request: HttpRequest, member: Member, case_id: int | None, **context: Any
 ) -> HttpResponse:
     within = _within(request, member)
-    if case_id:
-        context["card"] = Card(_shown().get(cases=case_id), member)
+    if case_id and (shown := _shown().filter(cases=case_id).first()):
+        context |= {"card": Card(shown, member), "case": shown.open_case}
+    elif case_id:
+        context["case"] = Case.objects.get(pk=case_id)
     else:
         context["out_of_reach"] = out_of_reach(member, within)
-        context["spot_checks"] = open_to(member, None).count()
     address = reverse("desk", args=[member.community.slug])
     return _desk_page(request, member, address, within, context)
 
@@ -131,9 +155,18 @@ def _one_comment(request: HttpRequest, member: Member, id: int, **context: Any) 
     shown = get_object_or_404(_shown(), community=member.community, pk=id)
     if case := shown.open_case:
         claims.claim(member, case)
-        shown = _shown().get(pk=case.comment_id)
-    context["card"] = Card(shown, member)
+        shown = _shown().get(cases=case)
+    context |= {"card": Card(shown, member), "case": shown.open_case}
     address = reverse("comment", args=[member.community.slug, shown.pk])
+    return _desk_page(request, member, address, _within(request, member), context)
+
+
+def _one_sanction_appeal(
+    request: HttpRequest, member: Member, case: Case, **context: Any
+) -> HttpResponse:
+    claims.claim(member, case)
+    context["case"] = Case.objects.get(pk=case.pk)
+    address = reverse("answer-sanction", args=[member.community.slug, case.sanction_id])
     return _desk_page(request, member, address, _within(request, member), context)
 
 
@@ -151,6 +184,8 @@ def _desk_page(
         "desk/desk.html" if "HX-Request" not in request.headers else "desk/swap.html",
         status=409 if isinstance(context.get("problem"), Conflict) else 200,
         query=query,
+        is_barred=(case := context.get("case")) and is_barred(member, case),
+        to_undo=last_to_undo(member),
         backlog=backlog(member.community, within),
         rules=member.community.rules.filter(retired=False),
         **context,

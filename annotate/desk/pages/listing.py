@@ -4,19 +4,18 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from annotate.desk.backlog import backlog
+from annotate.desk.backlog import backlog, capped_count
 from annotate.desk.forms import FilterForm, SaveQueueForm, cursor
 from annotate.desk.listing import list_page
-from annotate.desk.verdicts import decide_from
-from annotate.display.wording import summary
+from annotate.desk.verdicts import decide_from, undone
 from moderation.models import Case, Member
 from moderation.record.errors import Conflict, Refused
+from moderation.review.undo import last_to_undo
 from moderation.review.undo import undo as undo_batch
 from moderation.web.access import done, member_page, page
 from moderation.web.forms import cleaned
@@ -27,10 +26,10 @@ def comments(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method != "POST":
         return _list(request, member)
     try:
-        decisions, _ = decide_from(request, member)
+        said = decide_from(request, member)
     except (Conflict, Refused) as problem:
         return _list(request, member, problem=f"Nothing was decided. {problem}")
-    return _list(request, member, said=summary(decisions), batch=decisions[0].batch)
+    return _list(request, member, said=said)
 
 
 @member_page
@@ -40,14 +39,15 @@ def undo(request: HttpRequest, member: Member, batch: UUID) -> HttpResponse:
         undo_batch(member, batch)
     except Conflict as problem:
         return _list(request, member, problem=problem)
-    return _list(request, member, said="Undone.")
+    return _list(request, member, said=undone(member, batch))
 
 
 @member_page
 @require_POST
 def save_queue(request: HttpRequest, member: Member) -> HttpResponse:
     name, query = cleaned(SaveQueueForm(request.POST))["name"], _filters_in(request).urlencode()
-    member.community.saved_queues.update_or_create(name=name, defaults={"query": query})
+    if not member.community.saved_queues.get_or_create(name=name, defaults={"query": query})[1]:
+        raise Refused(f"A queue is called “{name}” already. Pick another name.")
     messages.success(request, f"Saved the queue “{name}”.")
     return redirect(f"{reverse('comments', args=[member.community.slug])}?{query}")
 
@@ -87,7 +87,9 @@ def _list(request: HttpRequest, member: Member, **context: Any) -> HttpResponse:
         saved_as=next((queue for queue in queues if queue.query == query.urlencode()), None),
         rows=rows,
         after=after,
-        backlog=backlog(community, Q()),
+        backlog=filters.waiting_only and backlog(community, filters.cases(community)),
+        matches=not filters.waiting_only and capped_count(filters.comments(community)),
+        to_undo=last_to_undo(member),
         newest_case=Case.objects.values_list("pk", flat=True).last() or 0,
         rules=community.rules.filter(retired=False),
         **context,

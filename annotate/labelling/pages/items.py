@@ -31,12 +31,12 @@ def answer(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     item = get_object_or_404(Item, job__community=member.community, pk=id)
     value = None if "skip" in request.POST else posted_value(request)
     try:
-        answers.answer(member, item, value)
+        outcome = answers.answer(member, item, value)
     except Conflict as problem:
         return _next_item(request, member, _job_of(item), problem=problem)
     said = {None: "Skipped.", True: "Marked remove.", False: "Marked keep."}[value]
     answered = None if value is None else item
-    return _next_item(request, member, _job_of(item), said=said, answered=answered)
+    return _next_item(request, member, _job_of(item), said=f"{said} {outcome}", answered=answered)
 
 
 @member_page

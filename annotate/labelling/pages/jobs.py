@@ -1,7 +1,7 @@
 """Labelling jobs: the list, a new one, and how one is going."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from annotate.desk.verdicts import posted_value
@@ -60,7 +60,7 @@ def shares(request: HttpRequest, member: Member) -> HttpResponse:
     form = SharesForm(request.POST or None, initial={k.value: round(v, 4) for k, v in now.items()})
     if not form.is_valid():
         return page(request, member, "labelling/spot_checks.html", form=form, most=MOST_WAITING)
-    set_shares(member.community, **{kind: v / 100 for kind, v in form.cleaned_data.items()})
+    set_shares(member.community, **{kind: v / 100 for kind, v in form.changes.items()})
     return done(request, member, "shares", "Saved.")
 
 
@@ -84,8 +84,8 @@ def job(request: HttpRequest, member: Member, id: int) -> HttpResponse:
 @require_POST
 def settle(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     item = get_object_or_404(Item, job__community=member.community, pk=id)
-    answers.settle(member, item, posted_value(request))
-    return redirect("job", member.community.slug, item.job_id)
+    said = answers.settle(member, item, posted_value(request))
+    return done(request, member, "job", said, item.job_id)
 
 
 @admin_page

@@ -13,6 +13,7 @@ from moderation.communities.settings import change_settings
 from moderation.labels.standing import standing_labels
 from moderation.labels.withdraw import withdraw_label
 from moderation.models import Event, Member, ModelVersion
+from moderation.record.errors import check_unchanged
 from moderation.scoring.live_model import version_name
 from moderation.scoring.versions import make_live
 from moderation.web.access import admin_page, done, page
@@ -99,6 +100,9 @@ def retrain(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 def switch(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     chosen = _numbered(member, number)
+    check_unchanged(
+        "The live model", request.POST.get("was"), version_name(member.community.live_model)
+    )
     make_live(member.community, chosen, by=member.user)
     said = f"{version_name(chosen)} is live. Scheduled retraining is off, so that it stays live."
     return done(request, member, "model", said)

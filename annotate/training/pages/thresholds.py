@@ -14,16 +14,15 @@ from moderation.web.access import admin_page, done, page
 
 @admin_page
 def thresholds(request: HttpRequest, member: Member) -> HttpResponse:
-    community = member.community
-    policy = model_to_dict(community, PolicyForm.Meta.fields) | request.POST.dict()
-    if "removes" not in request.POST:
-        policy["remove_threshold"] = None
-    form = PolicyForm(policy)
-    if request.method == "POST" and form.is_valid():
-        names = ("review_threshold", "remove_threshold")
-        change_settings(member, **{name: form.cleaned_data[name] for name in names})
+    sent = None
+    if request.method == "POST":
+        sent = model_to_dict(member.community, PolicyForm.Meta.fields) | request.POST.dict()
+        sent["remove_threshold"] = sent["remove_threshold"] if "removes" in sent else None
+    form = PolicyForm(member, sent)
+    if form.is_valid():
+        change_settings(member, **form.changes)
         return done(request, member, "thresholds", "Saved. It applies to comments from now on.")
-    found = forecast(community)
+    found = forecast(member.community)
     return page(
         request, member, "training/thresholds.html", form=form, forecast=found and asdict(found)
     )

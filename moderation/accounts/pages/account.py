@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from moderation.accounts.pages.sign_in import CAME_BY_LINK
 from moderation.models import PersonalToken
-from moderation.web.access import signed_in
+from moderation.web.access import show_secret, signed_in
 
 
 class TokenForm(forms.Form):
@@ -44,12 +44,15 @@ def account(request: HttpRequest) -> HttpResponse:
         request.session.pop(CAME_BY_LINK, None)
         messages.success(request, "Your password is set.")
         return redirect("account")
-    secret = token_form.is_valid() and PersonalToken.issue(user=user, **token_form.cleaned_data)
+    if token_form.is_valid():
+        show_secret(
+            request, "Your new token.", PersonalToken.issue(user=user, **token_form.cleaned_data)
+        )
+        return redirect("account")
     context = {
         "password_form": password_form,
-        "token_form": TokenForm() if secret else token_form,
+        "token_form": token_form,
         "tokens": user.tokens.order_by("pk"),
-        "secret": secret,
     }
     return render(request, "accounts/account.html", context)
 

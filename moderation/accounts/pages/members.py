@@ -9,7 +9,7 @@ from moderation.accounts.members import add_member, change_role, remove_member
 from moderation.accounts.sign_in_links import sign_in_link
 from moderation.models import Member
 from moderation.record.errors import Refused
-from moderation.web.access import admin_page, done, page
+from moderation.web.access import admin_page, done, page, show_secret
 
 
 class MemberForm(forms.Form):
@@ -27,7 +27,8 @@ def members(request: HttpRequest, member: Member) -> HttpResponse:
             form.add_error(error.field, str(error))
         else:
             return _with_link(request, member, added)
-    return _members_page(request, member, form=form)
+    everyone = member.community.members.select_related("user").order_by("user__username")
+    return page(request, member, "accounts/members.html", members=everyone, form=form)
 
 
 @admin_page
@@ -58,9 +59,7 @@ def remove(request: HttpRequest, member: Member, id: int) -> HttpResponse:
 
 def _with_link(request: HttpRequest, member: Member, other: Member) -> HttpResponse:
     link = sign_in_link(other.user, by=member.user)
-    return _members_page(request, member, form=MemberForm(), link=link, link_for=other.user)
-
-
-def _members_page(request: HttpRequest, member: Member, **context: object) -> HttpResponse:
-    everyone = member.community.members.select_related("user").order_by("user__username")
-    return page(request, member, "accounts/members.html", 200, members=everyone, **context)
+    show_secret(
+        request, f"Send {other.user.username} this link. It works once, within three days.", link
+    )
+    return done(request, member, "members")

@@ -17,7 +17,7 @@ from moderation.api.drop_ins.perspective_errors import Invalid, answer_as_google
 from moderation.api.drop_ins.perspective_requests import ATTRIBUTES, Fields
 from moderation.intake.incoming import Incoming
 from moderation.labels.importing import import_labels
-from moderation.models import Label
+from moderation.models import Label, Origin
 from moderation.scoring.live_model import live_model
 
 _SENTENCE = re.compile(r".+?(?:[.!?]+\s+|\n\s*|\Z)", re.DOTALL)
@@ -90,7 +90,8 @@ class SuggestScore(PerspectiveView):
         # That a text is no threat, say, does not make it fine.
         if abusive or "TOXICITY" in suggested:
             id = f"suggested/{hashlib.sha256(text.encode()).hexdigest()[:20]}"
-            import_labels(self.community, [(Incoming(id, text), abusive)], Label.Source.ANNOTATION)
+            rows = [(Incoming(id, text), abusive)]
+            import_labels(self.community, rows, Label.Source.ANNOTATION, Origin.UPLOAD)
         return Response(answer)
 
 

@@ -49,7 +49,7 @@ class Discourse(HttpConnector):
             return None
         # Only what was hidden from here is restored, never what the forum's own staff deleted.
         if event.kind == Event.Kind.UNDONE:
-            return RESTORE if event.status and decision.verdict == Verdict.REMOVE else None
+            return RESTORE if decision.verdict == Verdict.REMOVE else None
         if decision.verdict == Verdict.REMOVE:
             return REMOVE
         return RESTORE if decision.previous_status in _HIDDEN else KEEP

@@ -1,5 +1,6 @@
 import os
 import socket
+import time
 from argparse import ArgumentParser
 from typing import Any
 
@@ -12,6 +13,9 @@ from moderation.accounts.members import operator
 from moderation.accounts.sign_in_links import sign_in_link
 from moderation.demo.load import load_demo
 from moderation.management.base import FlagdeskCommand, set_up_database
+from moderation.scoring.health import health
+
+_SECONDS_FOR_A_WORKER = 20
 
 
 class Command(FlagdeskCommand):
@@ -32,14 +36,17 @@ class Command(FlagdeskCommand):
             self._say(greeting)
             os.execvp(commands[only][0], commands[only])
 
-        def greet_once_listening() -> None:
+        patience = time.monotonic() + _SECONDS_FOR_A_WORKER
+
+        def greet_once_ready() -> None:
             nonlocal greeting
             with socket.socket() as probe:
-                if greeting and probe.connect_ex((host, port)) == 0:
+                is_scoring = greeting and (health().scoring or time.monotonic() > patience)
+                if is_scoring and probe.connect_ex((host, port)) == 0:
                     self._say(greeting)
                     greeting = ""
 
-        supervise(commands, each_second=greet_once_listening)
+        supervise(commands, each_second=greet_once_ready)
 
     def _set_up_site(self, host: str, port: int, demo: bool) -> str:
         try:

@@ -1,17 +1,41 @@
-"""A reporter's receipt."""
+"""A reporter's receipt, on which they can correct, withdraw or appeal."""
+
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
-from moderation.appeals.outcomes import for_the_reporter
+from moderation.appeals.outcomes import outcome_of
 from moderation.appeals.pages import with_appeal
 from moderation.models import Report
-from moderation.reports.forms import reason_title
+from moderation.record.errors import Refused
+from moderation.reports.file import correct_report, withdraw_report
+from moderation.reports.forms import CorrectionForm, reason_title
 from moderation.web.public import linked, public_page
 
 
 @public_page
 def receipt(request: HttpRequest) -> HttpResponse:
     """It quotes no text, as the public form gives a receipt to whoever can name a comment."""
-    report = linked(request, "receipt", Report.objects.all())
-    context = {"outcome": for_the_reporter(report), "reason": reason_title(report.reason)}
-    return with_appeal(request, report, "reports/receipt.html", context | {"report": report})
+    report = linked(request, "receipt", Report.objects.all()).with_corrections().latest("pk")
+    form = CorrectionForm(
+        report.comment.community, request.POST if "correct" in request.POST else None
+    )
+    form.initial = {"reason": report.reason.slug, "note": report.note}
+    context: dict[str, Any] = {}
+    try:
+        if "withdraw" in request.POST:
+            withdraw_report(report)
+            return redirect(request.get_full_path())
+        if form.is_valid():
+            correct_report(report, **form.cleaned_data)
+            return redirect(request.get_full_path())
+    except Refused as error:
+        context["refusal"] = error
+    context |= {
+        "report": report,
+        "reason": reason_title(report.reason),
+        "outcome": outcome_of(report),
+        "correction": form,
+    }
+    return with_appeal(request, report, "reports/receipt.html", context)

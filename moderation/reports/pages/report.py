@@ -18,6 +18,7 @@ from moderation.reports.file import file_report
 from moderation.reports.forms import PublicReportForm, ReportForm
 from moderation.reports.signed_links import signature
 from moderation.web.access import client_address
+from moderation.web.once import new_token
 from moderation.web.private_links import private_link
 from moderation.web.public import posted, public_page
 
@@ -38,6 +39,7 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
     else:
         raise Http404
 
+    is_named = bool(reporter)
     reporter = reporter or f"visitor-{pseudonym(community, client_address(request))}"
     status = 200
     if form.is_valid() and _has_reported_enough(community, reporter):
@@ -53,6 +55,7 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
         reason=form.cleaned_data["reason"],
         note=form.cleaned_data["note"],
         email=form.cleaned_data.get("email", ""),
+        visit="" if is_named else form.cleaned_data["visit"] or new_token(),
         origin=Origin.UNVERIFIED,
     )
     link = private_link("receipt", filed.pk).removeprefix(settings.SITE_URL)

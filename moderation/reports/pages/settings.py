@@ -1,23 +1,26 @@
 """An admin's pages for report reasons and the public form."""
 
+from functools import partial
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
-from moderation.communities.settings_page import settings_page
+from moderation.communities.settings_page import CommunityForm, settings_page
 from moderation.models import Community, Member, Reason
-from moderation.reports.reasons import retire_reason, save_reason
+from moderation.reports.reasons import add_reason, edit_reason, retire_reason
 from moderation.web.access import admin_page, done, page
+from moderation.web.forms import EditForm, accepted
 
 
-class PublicFormForm(forms.ModelForm):
+class PublicFormForm(CommunityForm):
     class Meta:
         model = Community
         fields = ["public_form"]
 
 
-class ReasonForm(forms.ModelForm):
+class ReasonForm(EditForm, forms.ModelForm):
     class Meta:
         model = Reason
         fields = ["title", "slug", "urgent"]
@@ -30,11 +33,11 @@ def reasons(request: HttpRequest, member: Member, id: int | None = None) -> Http
     form = ReasonForm(request.POST or None, instance=reason)
     # Platforms send this name, so it stays.
     form.fields["slug"].disabled = reason is not None
-    if not form.is_valid():
-        template = "reports/reasons.html"
-        return page(request, member, template, form=form, reasons=standing, edited=reason)
-    save_reason(member.community, **form.cleaned_data)
-    return done(request, member, "reasons", "Saved the reason.")
+    if accepted(
+        form, partial(edit_reason, reason) if reason else partial(add_reason, member.community)
+    ):
+        return done(request, member, "reasons", "Saved the reason.")
+    return page(request, member, "reports/reasons.html", form=form, reasons=standing, edited=reason)
 
 
 @admin_page

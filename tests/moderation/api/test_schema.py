@@ -31,7 +31,7 @@ def test_the_reference_is_served_without_a_cdn(live_server, page):
 
     page.goto(f"{live_server.url}/api/v1/docs")
 
-    page.get_by_text("/api/v1/reports").wait_for()
+    page.get_by_text("/api/v1/reports", exact=True).wait_for()
     assert {host for host in hosts if "localhost" in host or "." in host} == {
         live_server.url.split("/")[2]
     }

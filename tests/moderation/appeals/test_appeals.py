@@ -206,7 +206,7 @@ def test_every_sentence_of_the_public_pages_has_its_spanish():
     folder = Path(site.LOCALE_PATHS[0])
     with (folder / "es/LC_MESSAGES/django.mo").open("rb") as file:
         spanish = GNUTranslations(file)
-    pages = "".join(path.read_text() for path in folder.parent.glob("public/*.html"))
+    pages = "".join(path.read_text() for path in folder.parent.rglob("*.html"))
 
     sentences = re.findall(r'{% translate "(.+?)" %}', pages)
 

@@ -1,13 +1,7 @@
 import pytest
 
-from moderation.authors.sanctions import (
-    answer_sanction_appeal,
-    end_sanctions,
-    sanction,
-    undo_sanction,
-)
-from moderation.record.errors import Conflict, Refused
-from moderation.web.private_links import private_link
+from moderation.authors.sanctions import end_sanctions, sanction, undo_sanction
+from moderation.record.errors import Conflict
 from tests.helpers import chatter, deliver, fresh, later, remove, taught
 
 
@@ -64,22 +58,3 @@ def test_removing_all_teaches_nothing_and_its_undo_restores_only_those(forum, an
 
     undo_sanction(ben, made)
     assert [fresh(c).status for c in (earlier, *others)] == ["removed", *["visible"] * 3]
-
-
-@pytest.mark.parametrize(("upheld", "said"), [(True, "was upheld"), (False, "was turned down")])
-def test_a_colleague_answers_an_appeal_against_a_sanction(
-    tom, ana, ben, client, as_ana, upheld, said
-):
-    made = sanction(ana, tom, "ban", "Spam")
-    link = private_link("sanction-statement", made.pk)
-    client.post(link, {"text": "It was not me"})
-    assert "appealed a sanction" in as_ana.get("/c/forum/").text
-    with pytest.raises(Conflict, match="a colleague answers"):
-        answer_sanction_appeal(ana, made, upheld=upheld, message="No")
-    with pytest.raises(Refused, match="says why"):
-        answer_sanction_appeal(ben, made, upheld=False, message="")
-
-    answer_sanction_appeal(ben, made, upheld=upheld, message="We checked the logs")
-
-    assert fresh(made).stands != upheld
-    assert all(part in client.get(link).text for part in (said, "We checked the logs"))

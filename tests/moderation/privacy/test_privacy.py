@@ -10,7 +10,7 @@ from annotate.authors.ties import follow_comments
 from annotate.labelling.jobs import label_a_sample
 from annotate.models import TrainingRun
 from annotate.training import runs
-from moderation.appeals.file import appeal_sanction, file_appeal
+from moderation.appeals.file import file_appeal
 from moderation.authors.marks import note_author
 from moderation.authors.sanctions import sanction
 from moderation.connectors.connections import connect
@@ -83,7 +83,7 @@ def person(forum, community, ana, ben, endpoint):
     forum.post(FINE, author=MARKER, details=details)
     forum.post(FINE, author="tom", details=Details(mentions=[MARKER]))
     note_author(ana, author, MARKER)
-    appeal_sanction(sanction(ana, author, "ban", MARKER), MARKER)
+    file_appeal(community, sanction(ana, author, "ban", MARKER), MARKER)
     follow_comments()
     rank_authors()
     label_a_sample(community, 300, name="job")

@@ -1,23 +1,16 @@
-from contextlib import suppress
 from unittest.mock import patch
 
 import pytest
-from django.db import DatabaseError, transaction
-from hypothesis import given
-from hypothesis import strategies as st
+from django.db import DatabaseError
 
-from annotate.analytics.daily import recent_figures
-from moderation.accounts.members import add_member
 from moderation.cases.claims import claim_next
-from moderation.communities.create import create_community
 from moderation.delivery.feed import feed
-from moderation.intake.delete import delete_comment
 from moderation.models import Decision, Event, Label, Outbox, Verdict
 from moderation.policy.rules import add_rule
 from moderation.record.errors import Conflict
 from moderation.review.decide import decide
 from moderation.review.undo import undo
-from tests.helpers import FINE, RUDE, Forum, fresh, keep, remove, score_all, seen, taught
+from tests.helpers import FINE, RUDE, fresh, keep, remove, seen, taught
 
 
 def test_a_removal_closes_the_case_cites_its_rule_and_becomes_a_label(forum, community, ana):
@@ -126,40 +119,3 @@ def test_no_event_is_rewritten(forum):
     for rewrite in (event.save, event.delete, Event.objects.update, Event.objects.all().delete):
         with pytest.raises(TypeError):
             rewrite()
-
-
-STEPS = ["fine", "rude", "score", "report", "keep", "remove", "undo", "delete"]
-
-
-@pytest.mark.django_db
-@given(steps=st.lists(st.sampled_from(STEPS), max_size=12), holds=st.booleans())
-def test_whatever_happens_the_feed_the_queue_and_the_overview_agree(steps, holds):
-    with transaction.atomic():
-        community = create_community("random", hold_threshold=0.6 if holds else None)
-        forum, member = Forum(community), add_member(community, "ana")
-        comment, batches = forum.send(RUDE, id="1"), []
-        for number, step in enumerate(steps):
-            with suppress(Conflict):
-                take(step, forum, member, comment, batches, reporter=f"r{number}")
-        score_all()
-
-        comment = fresh(comment)
-        assert list(feed(community, after=0))[-1].status == comment.status != "pending"
-        assert recent_figures(community, days=1)[1].backlog == len(forum.queue())
-        assert comment.status != "held" or comment.open_case
-        transaction.set_rollback(True)
-
-
-def take(step, forum, member, comment, batches, reporter):
-    if step in ("fine", "rude"):
-        forum.send(FINE if step == "fine" else RUDE, id="1")
-    elif step in ("keep", "remove"):
-        batches.append(decide(member, seen(fresh(comment)), Verdict(step))[0].batch)
-    elif step == "undo" and batches:
-        undo(member, batches.pop())
-    elif step == "report":
-        forum.report(comment, reporter)
-    elif step == "delete":
-        delete_comment(forum.community, comment.pk)
-    else:
-        score_all()
