@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit, logit
 
-from ml.authors.encoding import encode
 from ml.scores import Context, Floats, Result
 from ml.serving.classifiers.classifier import LastStage
+from ml.serving.classifiers.context_features import encode
 
 
 class ContextHead(LastStage):

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy.special import softmax
 
-from ml.authors.encoding import encode
 from ml.scores import Context, Floats
 from ml.serving.classifiers.classifier import Classifier, calibrated
+from ml.serving.classifiers.context_features import encode
 from ml.serving.runtime import TextNetwork, session
 from ml.text.disguises import clean
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from ml.authors.encoding import encode, fit_encoding
 from ml.scores import VERDICTS, Floats
+from ml.serving.classifiers.context_features import encode, fit_encoding
 from ml.serving.classifiers.context_head import ContextHead, logits_of
 from ml.training.community.heads import Problem
 from ml.training.dataset import Sample

@@ -16,8 +16,8 @@ from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.utils import logging
 
-from ml.authors.encoding import Encoding, encode
 from ml.compiling.export import export, export_layers
+from ml.serving.classifiers.context_features import Encoding, encode
 from ml.serving.classifiers.neural import GRAPH, SIDE, TOKENIZER, Neural
 from ml.serving.runtime import session, windowing
 from ml.text.disguises import clean

@@ -6,7 +6,7 @@ After SocialHaterBERT.
 import torch
 from torch import Tensor, nn
 
-from ml.authors.encoding import fit_encoding
+from ml.serving.classifiers.context_features import fit_encoding
 from ml.serving.classifiers.neural import Neural
 from ml.training.dataset import CannotTrain
 from ml.training.recipes import Job

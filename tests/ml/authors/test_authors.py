@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ml.authors.encoding import encode, fit_encoding
 from ml.authors.graph import adjacency, centralities
 from ml.authors.habits import habits
 from ml.authors.record import REPEAT_OFFENDER, removal_rate
 from ml.authors.risk import History, features_at, rank
 from ml.scores import Context
+from ml.serving.classifiers.context_features import encode, fit_encoding
 from ml.serving.files import pack, unpack
 from ml.training.dataset import CannotTrain, Dataset, Sample
 from ml.training.recipes import Job, Options, train

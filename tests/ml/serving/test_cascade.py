@@ -120,7 +120,7 @@ def test_a_highlight_is_on_the_word_as_it_was_written(model, word):
 
 def test_serving_does_not_import_torch():
     program = (
-        "import sys; from ml.files import base_model;"
+        "import sys; from ml.serving.files import base_model;"
         "print(base_model().score(['hi'])[0].stages.keys(), 'torch' in sys.modules)"
     )
 
