@@ -73,9 +73,9 @@ def _paths(graph: csr_array, most: int) -> tuple[Floats, Floats]:
         reached += (levels > 0).sum(1)
         distance += levels.clip(0).sum(1)
         between += shares
-    stands_for = len(linked) / max(len(pivots), 1)
-    closeness = reached / np.maximum(distance, 1) * reached * stands_for / max(count - 1, 1)
-    return closeness, between * stands_for / max((count - 1) * (count - 2), 1)
+    sampling_weight = len(linked) / max(len(pivots), 1)
+    closeness = reached / np.maximum(distance, 1) * reached * sampling_weight / max(count - 1, 1)
+    return closeness, between * sampling_weight / max((count - 1) * (count - 2), 1)
 
 
 def _brandes(graph: csr_array, pivots: np.ndarray) -> tuple[np.ndarray, Floats]:

@@ -13,7 +13,7 @@ from ml.serving.files import BASE_FOLDER, pack, write_folder
 from ml.training.base import corpus
 from ml.training.base import training_sets as lessons
 from ml.training.base.bert import fit_adapter
-from ml.training.base.calibration import calibrated
+from ml.training.base.blend import calibrated_cascade
 from ml.training.base.tiers import fit_tiers
 
 ENCODER = Encoder(
@@ -53,7 +53,7 @@ def main() -> None:
 
     data_hash = hashlib.sha256(repr([example.text for example in examples]).encode()).hexdigest()
     about = {"recipe": "base", "examples": len(examples), "data_sha256": data_hash}
-    write_folder(options.out, *pack(calibrated(tiers, bert, held_out), **about))
+    write_folder(options.out, *pack(calibrated_cascade(tiers, bert, held_out), **about))
 
 
 if __name__ == "__main__":

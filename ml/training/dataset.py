@@ -28,7 +28,7 @@ class Sample:
     # How much it counts in the fit.
     weight: float = 1
     # How many comments it stands for in the calibration; 0 for one that nobody judged.
-    stands_for: float = 1
+    sampling_weight: float = 1
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from ml.serving.files import BASES, base_model, pack, write_folder
 from ml.training.base import corpus
 from ml.training.base import training_sets as lessons
 from ml.training.base.bert import fit_adapter
-from ml.training.base.calibration import calibrated
+from ml.training.base.blend import calibrated_cascade
 
 ENCODER = Encoder(
     name="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -47,7 +47,7 @@ def main() -> None:
     bert = Bert(ENCODER, fit_adapter([one_pass], ENCODER, rng))
     bert.prepare()
 
-    cascade = calibrated(tiers, bert, held_out, bert_alone=True)
+    cascade = calibrated_cascade(tiers, bert, held_out, bert_alone=True)
     cascade = replace(cascade, languages=tuple(_LANGUAGES.split()))
     manifest, files = pack(cascade, recipe="base", examples=len(examples))
     del files["tiers.safetensors"]

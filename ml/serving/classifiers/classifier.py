@@ -11,7 +11,7 @@ from scipy.special import softmax
 from ml.scores import LIKELY, VERDICTS, Context, Floats, Result
 
 
-class Calibration(TypedDict):
+class TemperatureScaling(TypedDict):
     slope: float
     biases: list[float]
 
@@ -74,6 +74,6 @@ class Classifier(LastStage):
         ]
 
 
-def calibrated(logits: Floats, calibration: Calibration) -> Floats:
+def calibrated_softmax(logits: Floats, calibration: TemperatureScaling) -> Floats:
     chances: Floats = softmax(logits * calibration["slope"] + np.array(calibration["biases"]), -1)
     return chances

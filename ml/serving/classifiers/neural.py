@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import softmax
 
 from ml.scores import Context, Floats
-from ml.serving.classifiers.classifier import Classifier, calibrated
+from ml.serving.classifiers.classifier import Classifier, calibrated_softmax
 from ml.serving.classifiers.context_features import encode
 from ml.serving.runtime import TextNetwork, session
 from ml.text.disguises import clean
@@ -27,7 +27,7 @@ class Neural(Classifier):
         self.reads_context = self.reads_records = SIDE in files
 
     def chances(self, texts: Sequence[str], contexts: Sequence[Context]) -> Floats:
-        return calibrated(self.logits(texts, contexts), self.settings["calibration"])
+        return calibrated_softmax(self.logits(texts, contexts), self.settings["calibration"])
 
     def logits(self, texts: Sequence[str], contexts: Sequence[Context]) -> Floats:
         """A text is as bad as its worst window."""

@@ -9,7 +9,7 @@ from onnxruntime import InferenceSession
 from safetensors.numpy import load, save
 
 from ml.scores import Context, Floats
-from ml.serving.classifiers.classifier import Classifier, calibrated
+from ml.serving.classifiers.classifier import Classifier, calibrated_softmax
 from ml.serving.classifiers.terms import Features, Reading
 from ml.serving.runtime import session
 
@@ -37,7 +37,7 @@ class Tiered(Classifier):
         for tier, graph in zip(self.settings["tiers"], self._graphs, strict=True):
             answer = np.array(tier["usual"])
             if left >= _DROPPED:
-                answer = calibrated(tier_logits(graph, features), tier["calibration"])
+                answer = calibrated_softmax(tier_logits(graph, features), tier["calibration"])
             found |= dict(zip(tier["drops"], left * answer, strict=False))
             left *= answer[-1]
         return [found[name] for name in self.classes]

@@ -19,7 +19,7 @@ from ml.serving.cascade import SHORTEST_CLEARED, Cascade
 from ml.serving.tiers import QUESTIONS
 from ml.text.ngrams import WIDTH
 from ml.text.passages import passages
-from ml.training.community.heads import FOLDS, Lesson, adapt_head
+from ml.training.community.heads import FOLDS, TrainingSet, adapt_head
 from ml.training.community.safety_examples import BACKGROUND_WEIGHT, REMOVE, reminders
 from ml.training.dataset import Sample
 
@@ -46,9 +46,9 @@ def adapt(
     used = _drop_unused_columns(ngrams)
 
     labelled = owners < len(texts)
-    targets, stands_for = chances.astype(float), np.zeros(len(parts))
-    given = np.array([(s.answer == REMOVE, s.stands_for, s.weight) for s in samples])
-    targets[labelled], stands_for[labelled], weights = given[owners[labelled]].T
+    targets, sampling_weight = chances.astype(float), np.zeros(len(parts))
+    given = np.array([(s.answer == REMOVE, s.sampling_weight, s.weight) for s in samples])
+    targets[labelled], sampling_weight[labelled], weights = given[owners[labelled]].T
     # A removal is blamed on its passages in proportion to how bad they look.
     blame = np.where(targets == 1, chances + 0.05, 1)
     shares = blame / np.bincount(owners, blame)[owners]
@@ -57,11 +57,11 @@ def adapt(
     shares[~labelled & (owners < len(texts) + len(background))] *= BACKGROUND_WEIGHT
     # Repeats of a text share a fold, or cross-validation would reward learning by heart.
     folds = np.array([zlib.crc32(text[0].encode()) % FOLDS for text in cut])[owners]
-    lesson = Lesson(ngrams, targets, shares, folds, stands_for)
+    data = TrainingSet(ngrams, targets, shares, folds, sampling_weight)
 
-    full, unseen = adapt_head(base.full, lesson, used, stages)
+    full, unseen = adapt_head(base.full, data, used, stages)
     report(0.8)
-    quick, quickly = adapt_head(base.quick, lesson, used, stages[:, : len(QUESTIONS)])
+    quick, quickly = adapt_head(base.quick, data, used, stages[:, : len(QUESTIONS)])
     # The exit may not clear what this community removes.
     clearable = np.array([len(part) >= SHORTEST_CLEARED for part in parts])
     removed = expit(quickly[clearable & (targets == 1) & is_main])

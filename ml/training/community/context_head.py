@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ml.scores import VERDICTS, Floats
 from ml.serving.classifiers.context_features import encode, fit_encoding
 from ml.serving.classifiers.context_head import ContextHead, logits_of
-from ml.training.community.heads import Problem
 from ml.training.dataset import Sample
+from ml.training.logistic import OffsetRegression
 
 _FEWEST = 100
-_STIFFNESS = 20
+_L2_PENALTY = 20
 
 
 def fit_context_head(samples: Sequence[Sample], unseen: Floats) -> ContextHead | None:
@@ -25,6 +24,6 @@ def fit_context_head(samples: Sequence[Sample], unseen: Floats) -> ContextHead |
     if len(rows) < _FEWEST or not (encoding := fit_encoding(contexts))["numbers"]:
         return None
     removed = np.array([samples[row].answer == VERDICTS[1] for row in rows], float)
-    none, offset = csr_array((len(rows), 0)), logits_of(unseen[rows])
-    problem = Problem(none, encode(encoding, contexts), offset, removed, np.ones(len(rows)))
-    return ContextHead({"encoding": encoding, "weights": problem.solve(_STIFFNESS).tolist()}, {})
+    features, offset = encode(encoding, contexts), logits_of(unseen[rows])
+    regression = OffsetRegression.of_dense(features, offset, removed, np.ones(len(rows)))
+    return ContextHead({"encoding": encoding, "weights": regression.fit(_L2_PENALTY).tolist()}, {})

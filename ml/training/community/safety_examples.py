@@ -17,11 +17,13 @@ def reminders() -> list[Sample]:
     threats = [example.text for example in made if example.targets[threat] == 1]
     harmless = [example.text for example in made if not example.toxic]
     return [
-        *(Sample(text, REMOVE, stands_for=0) for text in threats[-_EACH:]),
-        *(Sample(text, KEEP, stands_for=0) for text in harmless[:_EACH]),
+        *(Sample(text, REMOVE, sampling_weight=0) for text in threats[-_EACH:]),
+        *(Sample(text, KEEP, sampling_weight=0) for text in harmless[:_EACH]),
     ]
 
 
 def unjudged_samples(data: Dataset) -> list[Sample]:
-    ordinary = [Sample(t, KEEP, weight=BACKGROUND_WEIGHT, stands_for=0) for t in data.background]
+    ordinary = [
+        Sample(t, KEEP, weight=BACKGROUND_WEIGHT, sampling_weight=0) for t in data.background
+    ]
     return ordinary + (reminders() if data.gated else [])

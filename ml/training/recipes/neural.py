@@ -21,10 +21,10 @@ from ml.serving.classifiers.context_features import Encoding, encode
 from ml.serving.classifiers.neural import GRAPH, SIDE, TOKENIZER, Neural
 from ml.serving.runtime import session, windowing
 from ml.text.disguises import clean
+from ml.training.calibration import fit_temperature_scaling
 from ml.training.community.safety_examples import unjudged_samples
 from ml.training.dataset import CannotTrain, Sample
 from ml.training.recipes import Job
-from ml.training.temperature import fit_calibration
 from ml.training.trainer import DEVICE, fit
 
 # Makes the layers that turn an encoder's states, of this width, into this many logits.
@@ -161,10 +161,10 @@ def _exported(network: Network, examples: Sequence[Sequence[int]]) -> bytes:
 
 
 def _calibrated(neural: Neural, aside: list[Sample]) -> Neural:
-    neural.settings["calibration"] = fit_calibration(
+    neural.settings["calibration"] = fit_temperature_scaling(
         neural.logits([sample.text for sample in aside], [sample.context for sample in aside]),
         [neural.classes.index(sample.answer) for sample in aside],
-        [sample.stands_for for sample in aside],
+        [sample.sampling_weight for sample in aside],
         len(neural.classes),
     )
     return neural

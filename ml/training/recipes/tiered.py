@@ -15,11 +15,11 @@ from ml.scores import Floats
 from ml.serving.classifiers.terms import Features, Reading, numbers, tf_idf
 from ml.serving.classifiers.tiered import Tiered, pack_features, tier_logits, unpack_features
 from ml.serving.runtime import session
+from ml.training.calibration import fit_temperature_scaling
 from ml.training.community.safety_examples import unjudged_samples
 from ml.training.dataset import CannotTrain, Sample
 from ml.training.recipes import Job
 from ml.training.recipes.chain import Chain, Tier, read_chain
-from ml.training.temperature import fit_calibration
 
 _MOST_TERMS = 20_000
 # Who is spoken to, and whether a thing is denied, tell abuse from talk about it.
@@ -75,7 +75,9 @@ def _fit_tier(
     places = {name: len(tier.drops) for name in tier.passes}
     places |= {name: place for place, name in enumerate(tier.drops)}
     answers = np.array([places.get(sample.answer, -1) for sample in samples])
-    weights, stands_for = np.array([(sample.weight, sample.stands_for) for sample in samples]).T
+    weights, sampling_weight = np.array(
+        [(sample.weight, sample.sampling_weight) for sample in samples]
+    ).T
     fitted, aside = (answers >= 0) & ~is_aside, (answers >= 0) & is_aside
     try:
         estimator = tier.estimator.fit(rows[fitted], answers[fitted], sample_weight=weights[fitted])
@@ -86,5 +88,7 @@ def _fit_tier(
     graph = to_onnx(estimator, initial_types=shape, options={"zipmap": False}).SerializeToString()
     served, usual = session(graph), np.bincount(answers[fitted]) / fitted.sum()
     logits = np.array([tier_logits(served, row) for row in rows[aside]])
-    calibration = fit_calibration(logits, answers[aside], stands_for[aside], len(usual))
+    calibration = fit_temperature_scaling(
+        logits, answers[aside], sampling_weight[aside], len(usual)
+    )
     return graph, {"drops": tier.drops, "usual": usual.tolist(), "calibration": calibration}

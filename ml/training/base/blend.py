@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 
 from ml.scores import CATEGORIES, Floats
 from ml.serving.bert import Bert
@@ -12,6 +11,7 @@ from ml.serving.cascade import Cascade, Head
 from ml.serving.tiers import QUESTIONS, Tiers
 from ml.text import ngrams
 from ml.training.base.examples import Example, targets
+from ml.training.calibration import fit_platt_scaling
 
 # The one large set that is a real site's traffic, where about this share is toxic.
 _SITE = "jigsaw"
@@ -26,7 +26,7 @@ _HATE_LEAD = 1.5
 _FROM_TIERS_ALONE = {"toxic": 1.0, "identity_hate": 0.3}
 
 
-def calibrated(
+def calibrated_cascade(
     tiers: Tiers, bert: Bert, held_out: Sequence[Example], *, bert_alone: bool = False
 ) -> Cascade:
     """With `bert_alone` the tiers, which read only English, have no say and clear nothing."""
@@ -35,9 +35,9 @@ def calibrated(
     features = ngrams.features(texts, tiers.rarity)
     tier_logits = tiers.logits(features)
     both = np.hstack([tier_logits, bert.read(texts)])
-    quick = _scaled(tier_logits, _blend(_FROM_TIERS_ALONE, QUESTIONS), toxic)
+    quick = _calibrated_head(tier_logits, _blend(_FROM_TIERS_ALONE, QUESTIONS), toxic)
     from_tiers = _blend({} if bert_alone else _FROM_TIERS, QUESTIONS)
-    full = _scaled(both, from_tiers + _blend(_FROM_BERT, CATEGORIES), toxic)
+    full = _calibrated_head(both, from_tiers + _blend(_FROM_BERT, CATEGORIES), toxic)
     harmless = expit(quick.logits(features, tier_logits))[~toxic]
     exit = 0 if bert_alone else round(float(np.quantile(harmless, _CLEARED)), 5)
     return Cascade(tiers, bert, quick, full, exit, 0 if bert_alone else _HATE_LEAD)
@@ -47,10 +47,8 @@ def _blend(shares: dict[str, float], columns: Sequence[str]) -> list[float]:
     return [shares.get(column, 0) for column in columns]
 
 
-def _scaled(stages: Floats, blend: list[float], toxic: np.ndarray) -> Head:
-    """Platt scaling of a blend of the first columns."""
+def _calibrated_head(stages: Floats, blend: list[float], toxic: np.ndarray) -> Head:
+    """Return a head that blends the first columns of `stages`, with Platt scaling."""
     weights = np.pad(blend, (0, stages.shape[1] - len(blend)))
-    natural = {True: _NATURAL_SHARE / toxic.mean(), False: (1 - _NATURAL_SHARE) / (~toxic).mean()}
-    fitted = LogisticRegression(class_weight=natural).fit((stages @ weights)[:, None], toxic)
-    parts = (np.zeros(ngrams.WIDTH), weights * fitted.coef_[0], fitted.intercept_)
-    return Head(*(part.astype(np.float32) for part in parts))
+    scaling = fit_platt_scaling(stages @ weights, toxic, _NATURAL_SHARE)
+    return scaling.fold_into(Head(np.zeros(ngrams.WIDTH), weights, np.zeros(1)))
