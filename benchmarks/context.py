@@ -22,7 +22,7 @@ from moderation.files.tables import read_rows
 
 THREADS = {"conda": "match", "stormfront": "post", "fox_news": "thread"}
 SEEDS = range(5)
-TAUGHT = 3000
+TRAINING_ROWS = 3000
 
 
 def in_order(data, name):
@@ -44,17 +44,17 @@ def describe(rows):
         row["context"] = memory.describe_next(post, row["thread"], Context())
 
 
-def scores_by_recipe(taught, dev, seed):
-    samples = [Sample(row["text"], VERDICTS[row["removed"]], row["context"]) for row in taught]
+def scores_by_recipe(training, dev, seed):
+    samples = [Sample(row["text"], VERDICTS[row["removed"]], row["context"]) for row in training]
     job = Job(base_model(), Dataset(samples), Options(passes=2, seed=seed))
     texts, contexts = [row["text"] for row in dev], [row["context"] for row in dev]
     default = train("default", job)
     plain = default.cascade.score(texts)
-    revised = fit_context_head(samples, default.unseen).revise(plain, texts, contexts)
+    revised = fit_context_head(samples, default.out_of_fold).revise(plain, texts, contexts)
     neural = [train(recipe, job).cascade.last for recipe in ("bert", "social-bert")]
     return {
         "default": [[result.score for result in results] for results in (plain, revised)],
-        "bert, social-bert": [one.score_of(one.chances(texts, contexts)) for one in neural],
+        "bert, social-bert": [one.score_of(one.predict_proba(texts, contexts)) for one in neural],
     }
 
 
@@ -66,7 +66,7 @@ def interval(values):
 def comments(name, rows):
     describe(rows)
     pool, dev = ([row for row in rows if row["split"] == split] for split in ("train", "dev"))
-    count = min(TAUGHT, int(0.9 * len(pool)))
+    count = min(TRAINING_ROWS, int(0.9 * len(pool)))
     runs = [scores_by_recipe(random.Random(seed).sample(pool, count), dev, seed) for seed in SEEDS]
     truth = np.array([row["removed"] for row in dev])
     known = np.array([row["context"].numbers["comments"] > 0 for row in dev])
@@ -109,7 +109,9 @@ def authors(name, rows):
         return name, f"{offends.sum()} of {len(both)}", "too few", "", ""
     past = risk.features_at(history, cut)
     baseline = roc_auc_score(offends, past["removal rate"][both])
-    forests = (risk.new_forest(seed).fit(risk.table(past)[both], offends) for seed in SEEDS)
+    forests = (
+        risk.new_forest(seed).fit(risk.feature_matrix(past)[both], offends) for seed in SEEDS
+    )
     aucs = np.array([roc_auc_score(offends, one.oob_decision_function_[:, 1]) for one in forests])
     return (
         name,

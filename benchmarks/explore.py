@@ -31,15 +31,16 @@ def quality(data):
     for name, column in CLASSES.items():
         rows = messages(data, name)
         toxic = np.array([row["label"] == "1" for row in rows] + [False])
+        texts = [row["text"] for row in rows] + [GAME_TALK]
         for method in METHODS:
-            kinds = explore(base_model(), [row["text"] for row in rows] + [GAME_TALK], method).kinds
+            clusters = explore(base_model(), texts, method).clusters
             # What a method leaves out counts as one more cluster.
-            rank = np.full(len(toxic), len(kinds))
-            for number, kind in enumerate(kinds):
-                rank[kind.members] = number
+            rank = np.full(len(toxic), len(clusters))
+            for number, cluster in enumerate(clusters):
+                rank[cluster.members] = number
             agreement = adjusted_mutual_info_score([row[column] for row in rows], rank[:-1])
             top = f"{toxic[rank < 10].mean():.0%}"
-            yield name, method, f"{agreement:.3f}", top, f"{rank[-1] + 1} of {len(kinds)}"
+            yield name, method, f"{agreement:.3f}", top, f"{rank[-1] + 1} of {len(clusters)}"
 
 
 def teaching(data):

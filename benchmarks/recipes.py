@@ -12,7 +12,7 @@ from benchmarks.common import print_table, rows_of, time_and_memory, write_csv
 from ml.training.recipes import ENCODERS, RECIPES
 from tests.running import FLAGDESK, Site
 
-TESTED = 4600
+TEST_ROWS = 4600
 
 
 def two_to_one(rows, count):
@@ -49,23 +49,28 @@ class Bench:
 
 
 def table(bench):
-    taught = two_to_one(rows_of(bench.data, "jigsaw", "train"), 6000)
-    tested = two_to_one(rows_of(bench.data, "jigsaw_test"), 2100)
+    training = two_to_one(rows_of(bench.data, "jigsaw", "train"), 6000)
+    test = two_to_one(rows_of(bench.data, "jigsaw_test"), 2100)
     # Jigsaw has no authors.
     for recipe in (name for name in RECIPES if name != "social-bert"):
-        seconds, _ = bench.train(taught, recipe)
-        yield recipe, *bench.quality(tested), f"{seconds:.0f}", *bench.cost(tested[:1000])
+        seconds, _ = bench.train(training, recipe)
+        yield recipe, *bench.quality(test), f"{seconds:.0f}", *bench.cost(test[:1000])
 
 
 def two_convolutions(bench):
     rows = two_to_one(rows_of(bench.data, "jigsaw", "train"), 35_700)
-    seconds, _ = bench.train(rows[TESTED:], "bert-2cnn")
-    yield "bert-2cnn", *bench.quality(rows[:TESTED]), f"{seconds:.0f}", *bench.cost(rows[:TESTED])
+    seconds, _ = bench.train(rows[TEST_ROWS:], "bert-2cnn")
+    yield (
+        "bert-2cnn",
+        *bench.quality(rows[:TEST_ROWS]),
+        f"{seconds:.0f}",
+        *bench.cost(rows[:TEST_ROWS]),
+    )
 
 
 def spanish(bench):
-    taught = rows_of(bench.data, "hateval_es", "train")
-    seconds, _ = bench.train(taught, "bert", "--encoder", ENCODERS[1], "--passes", 3)
+    training = rows_of(bench.data, "hateval_es", "train")
+    seconds, _ = bench.train(training, "bert", "--encoder", ENCODERS[1], "--passes", 3)
     for name in ("hateval_es", "hatecheck_es"):
         rows = rows_of(bench.data, name)
         for base in ("english", "multilingual"):
@@ -80,9 +85,10 @@ def scratch_export(bench):
     from ml.compiling.export import export
     from ml.serving.runtime import session
     from ml.training.recipes import bert, scratch
-    from ml.training.recipes.neural import Network
+    from ml.training.recipes.neural import EncoderWithHead
 
-    network, folder = Network(scratch.new_encoder(8000, 64), bert.head(256, 2)), bench.site.folder
+    network = EncoderWithHead(scratch.new_encoder(8000, 64), bert.head(256, 2))
+    folder = bench.site.folder
     export(network, folder, small_embeddings=True)
     torch.save(network.state_dict(), folder / "torch.pt")
     served, ids = session(folder / "int8.onnx"), torch.arange(10, 22)[None]

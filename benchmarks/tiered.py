@@ -23,13 +23,13 @@ CHAINS = {
 RECALLS = (0.25, 0.5, 0.75)
 
 
-def compare(taught, tested, column, rare):
-    samples = [Sample(row["text"], row[column]) for row in taught]
-    data = Dataset(samples, tuple(sorted({sample.answer for sample in samples})), (rare,))
-    texts, truth = [row["text"] for row in tested], np.array([r[column] == rare for r in tested])
+def compare(training, test, column, rare):
+    samples = [Sample(row["text"], row[column]) for row in training]
+    data = Dataset(samples, tuple(sorted({sample.label for sample in samples})), (rare,))
+    texts, truth = [row["text"] for row in test], np.array([r[column] == rare for r in test])
     for name, chain in CHAINS.items():
         classifier = tiered.train(Job(None, data, Options(tiers=chain)))
-        scores = classifier.score_of(classifier.chances(texts, [Context()] * len(texts)))
+        scores = classifier.score_of(classifier.predict_proba(texts, [Context()] * len(texts)))
         precision, recall, _ = precision_recall_curve(truth, scores)
         yield name, *(f"{precision[recall >= least].max():.2f}" for least in RECALLS)
     yield "Guessing by class share", *[f"{truth.mean():.2f}"] * len(RECALLS)
@@ -37,6 +37,6 @@ def compare(taught, tested, column, rare):
 
 if __name__ == "__main__":
     for name, (column, rare) in SETS.items():
-        taught, tested = (rows_of(Path(sys.argv[1]), name, split) for split in ("train", "dev"))
+        training, test = (rows_of(Path(sys.argv[1]), name, split) for split in ("train", "dev"))
         header = [f"{name}: precision at recall", *map(str, RECALLS)]
-        print_table(header, compare(taught, tested, column, rare))
+        print_table(header, compare(training, test, column, rare))

@@ -34,7 +34,7 @@ class Context:
 class Result:
     score: float
     categories: dict[str, float]
-    # Each stage that ran, with the score that it would give.
+    # Each stage that ran, with the score that it would give. "tiered" is the n-gram stage.
     stages: dict[str, float]
     # True if BERT was needed and could not be had, so that the text should be scored again.
     provisional: bool = False

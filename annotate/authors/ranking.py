@@ -16,9 +16,9 @@ from moderation.record.change import CHUNK
 from moderation.record.locks import writing
 from moderation.scoring.author_records import known_at
 
-# A community rests this many times as long as its ranking took, so it takes 1% of a core.
-_REST = 100
-_SHORTEST_REST = timedelta(minutes=2)
+# The next ranking waits this many times as long as the last took, so ranking takes 1% of a core.
+_PAUSE_FACTOR = 100
+_MIN_PAUSE = timedelta(minutes=2)
 
 
 def rank_authors() -> None:
@@ -32,8 +32,8 @@ def rank_authors() -> None:
         ]
         if state != network.ranked:
             aucs = _rank(community)
-            rest = max(_REST * (timezone.now() - began), _SHORTEST_REST)
-            done = {"ranked": state, "ranked_at": began, "rests_until": began + rest, "aucs": aucs}
+            pause = max(_PAUSE_FACTOR * (timezone.now() - began), _MIN_PAUSE)
+            done = {"ranked": state, "ranked_at": began, "rests_until": began + pause, "aucs": aucs}
             Network.objects.filter(pk=network.pk).update(**done)
 
 

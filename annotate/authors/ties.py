@@ -18,8 +18,8 @@ from moderation.record.locks import writing
 
 PILE_ON = 5
 PILE_ON_WINDOW = timedelta(hours=1)
-_AT_ONCE = 5 * CHUNK
-_LINKS_IN_A_COMMENT = 5
+_BATCH_SIZE = 5 * CHUNK
+_MAX_LINKS_PER_COMMENT = 5
 
 
 def follow_comments() -> None:
@@ -43,7 +43,7 @@ def _read_ties(community: Community) -> bool:
         "current__text",
         "current__facts",
     )
-    if not (rows := list(new.values_list(*fields, named=True)[:_AT_ONCE])):
+    if not (rows := list(new.values_list(*fields, named=True)[:_BATCH_SIZE])):
         return False
     ties = list(
         _ties(community, [r for r in rows if r.author and r.current__origin in MAY_PROFILE])
@@ -69,7 +69,8 @@ def _ties(community: Community, rows: list[Any]) -> Iterator[Tie]:
     )
     links = {
         row.pk: {
-            _key(community, link) for link in LINK.findall(row.current__text)[:_LINKS_IN_A_COMMENT]
+            _link_hash(community, link)
+            for link in LINK.findall(row.current__text)[:_MAX_LINKS_PER_COMMENT]
         }
         for row in rows
     }
@@ -93,7 +94,7 @@ def _ties(community: Community, rows: list[Any]) -> Iterator[Tie]:
             yield Tie(community=community, comment_id=row.pk, source_id=row.author, **about)
 
 
-def _key(community: Community, link: str) -> int:
+def _link_hash(community: Community, link: str) -> int:
     digest = hashlib.blake2b(f"{community.pk} {link}".encode(), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)
 

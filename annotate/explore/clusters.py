@@ -7,9 +7,9 @@ import numpy as np
 
 from annotate.models import Cluster, ClusterMember, Exploration
 from ml.explore import by_meaning
-from ml.explore.findings import Kind, Point
-from ml.explore.grouping import Report
-from ml.explore.summary import Rows, describe, explore
+from ml.explore.findings import FoundCluster, Point
+from ml.explore.summary import CommentTable, describe_cluster, explore
+from ml.progress import ProgressCallback
 from ml.scores import CATEGORIES, Floats
 from moderation.labels.standing import may_train, standing_labels
 from moderation.models import Label, Revision
@@ -17,22 +17,25 @@ from moderation.record.change import CHUNK
 from moderation.record.locks import writing
 from moderation.scoring.live_model import cascade_of
 
-NEWEST = 100_000
+MAX_COMMENTS = 100_000
 _PARTS = 3
 
 
-def find_clusters(exploration: Exploration, report: Report) -> None:
+def find_clusters(exploration: Exploration, on_progress: ProgressCallback) -> None:
     community = exploration.community
     rows = sorted(
-        may_train(community).values_list("created_at", "current", "current__text")[:NEWEST]
+        may_train(community).values_list("created_at", "current", "current__text")[:MAX_COMMENTS]
     )
     ids, texts = [row[1] for row in rows], [row[2] for row in rows]
     found = explore(
-        cascade_of(community, community.live_model), texts, exploration.method, report=report
+        cascade_of(community, community.live_model),
+        texts,
+        exploration.method,
+        on_progress=on_progress,
     )
     Exploration.objects.filter(pk=exploration.pk).update(comments=len(rows))
     points = {point.row: point for point in found.points}
-    _store(exploration, found.kinds, ids, range(len(ids)), found.scores, points)
+    _store(exploration, found.clusters, ids, range(len(ids)), found.scores, points)
 
 
 def split(cluster: Cluster) -> None:
@@ -45,7 +48,7 @@ def split(cluster: Cluster) -> None:
     community = exploration.community
     part, distance = by_meaning.split(cascade_of(community, community.live_model), texts, _PARTS)
     category = np.full(len(ids), CATEGORIES.index(cluster.category) if cluster.category else -1)
-    rows = Rows(
+    rows = CommentTable(
         texts,
         np.array(scores),
         np.ones(len(ids)),
@@ -54,35 +57,39 @@ def split(cluster: Cluster) -> None:
         exploration.comments,
         np.array(positions),
     )
-    kinds = [describe(rows, np.flatnonzero(part == number)) for number in np.unique(part)]
+    clusters = [
+        describe_cluster(rows, np.flatnonzero(part == number)) for number in np.unique(part)
+    ]
     points = {
         row: Point(row, x, y)
         for row, (x, y) in enumerate(zip(xs, ys, strict=True))
         if x is not None
     }
-    _store(exploration, kinds, ids, positions, rows.score, points)
+    _store(exploration, clusters, ids, positions, rows.score, points)
     cluster.delete()
 
 
 def _store(
     exploration: Exploration,
-    kinds: Sequence[Kind],
+    clusters: Sequence[FoundCluster],
     ids: Sequence[int],
     positions: Sequence[int],
     scores: Floats,
     points: Mapping[int, Point],
 ) -> None:
-    read = standing_labels(exploration.community).exclude(source=Label.Source.CLUSTER)
-    verdicts = dict(read.order_by("pk").values_list("revision", "value"))
-    for kind in kinds:
-        rows = kind.members.tolist()
-        said = Counter(verdicts.get(ids[row]) for row in rows)
-        cluster = unsaved(kind, exploration=exploration, removed=said[True], kept=said[False])
+    labels = standing_labels(exploration.community).exclude(source=Label.Source.CLUSTER)
+    verdicts = dict(labels.order_by("pk").values_list("revision", "value"))
+    for found in clusters:
+        rows = found.members.tolist()
+        verdict_counts = Counter(verdicts.get(ids[row]) for row in rows)
+        cluster = build_cluster(
+            found, exploration=exploration, removed=verdict_counts[True], kept=verdict_counts[False]
+        )
         cluster.save()
         for start in range(0, len(rows), 5 * CHUNK):
             members = {
-                ids[row]: member(
-                    kind,
+                ids[row]: build_member(
+                    found,
                     row,
                     points.get(row),
                     cluster=cluster,
@@ -103,13 +110,16 @@ def _store(
                     Cluster.objects.filter(pk=cluster.pk).update(name="")
 
 
-def unsaved(kind: Kind, **more: object) -> Cluster:
+def build_cluster(found: FoundCluster, **more: object) -> Cluster:
     about = {
-        name: getattr(kind, name) for name in ("name", "category", "score", "trend", "is_catch_all")
+        name: getattr(found, name)
+        for name in ("name", "category", "score", "trend", "is_catch_all")
     }
-    return Cluster(size=len(kind.members), **about, **more)
+    return Cluster(size=len(found.members), **about, **more)
 
 
-def member(kind: Kind, row: int, point: Point | None, **more: object) -> ClusterMember:
-    role = "typical" if row in kind.typical else "borderline" if row in kind.borderline else ""
+def build_member(
+    found: FoundCluster, row: int, point: Point | None, **more: object
+) -> ClusterMember:
+    role = "typical" if row in found.typical else "borderline" if row in found.borderline else ""
     return ClusterMember(role=role, x=point and point.x, y=point and point.y, **more)

@@ -16,7 +16,7 @@ from moderation.record.wake import wake
 logger = logging.getLogger(__name__)
 State = Exploration.State
 
-_PRESUMED_DEAD = timedelta(minutes=10)
+_HEARTBEAT_TIMEOUT = timedelta(minutes=10)
 
 
 def ask_to_explore(community: Community, method: str) -> None:
@@ -29,11 +29,11 @@ def ask_to_explore(community: Community, method: str) -> None:
 
 
 def explore_waiting() -> None:
-    Exploration.objects.end_dead(_PRESUMED_DEAD)
+    Exploration.objects.end_dead(_HEARTBEAT_TIMEOUT)
     waiting = Exploration.objects.filter(state=State.WAITING)
     for exploration in waiting.select_related("community"):
         if Exploration.objects.take(exploration.pk):
-            _carry_out(exploration)
+            _execute(exploration)
     for cluster in Cluster.objects.filter(to_split=True):
         # Only the process that trains should load scikit-learn.
         from annotate.explore.clusters import split
@@ -43,7 +43,7 @@ def explore_waiting() -> None:
             split(cluster)
 
 
-def _carry_out(exploration: Exploration) -> None:
+def _execute(exploration: Exploration) -> None:
     from annotate.explore.clusters import find_clusters
 
     row = Exploration.objects.filter(pk=exploration.pk)

@@ -47,7 +47,7 @@ def teach_the_model(community: Community, size: int, **about: Any) -> LabellingJ
 def choose_items() -> None:
     for job in LabellingJob.objects.filter(to_choose__gt=0):
         # Only the process that trains should load the training code.
-        from ml.training.community.active_learning import most_telling
+        from ml.training.community.active_learning import select_for_labelling
 
         community = job.community
         waiting = Item.objects.filter(job__community=community, job__closed=False).values(
@@ -57,7 +57,7 @@ def choose_items() -> None:
         ids = dict(pool.values_list("current__text", "current"))
         known = standing_labels(community).order_by("-pk").values_list("revision__text", flat=True)
         model = cascade_of(community, community.live_model)
-        chosen = most_telling(model, list(ids), list(known[:_CHOSEN_FROM]), job.to_choose)
+        chosen = select_for_labelling(model, list(ids), list(known[:_CHOSEN_FROM]), job.to_choose)
         with writing(community.pk):
             if LabellingJob.objects.filter(pk=job.pk, to_choose__gt=0).update(to_choose=0):
                 _add_items(job, (ids[text] for text in chosen))

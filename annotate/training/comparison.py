@@ -6,9 +6,9 @@ from moderation.labels.standing import may_train, standing_labels
 from moderation.models import Comment, Community, Label, ModelVersion
 from moderation.scoring.live_model import cascade_of
 
-_COMPARED = 300
-_LONGEST = 2000
-_SHOWN = 12
+_MAX_COMPARED = 300
+_MAX_LENGTH = 2000
+_MAX_SHOWN = 12
 
 
 @dataclass(frozen=True)
@@ -20,14 +20,14 @@ class Difference:
 
 def differences(community: Community, version: ModelVersion | None) -> list[Difference]:
     """Return the recent comments on which the version is furthest from the live model."""
-    recent = may_train(community).select_related("current", "score")[:_COMPARED]
-    comments = {c.revision.text: c for c in recent if len(c.revision.text) <= _LONGEST}
+    recent = may_train(community).select_related("current", "score")[:_MAX_COMPARED]
+    comments = {c.revision.text: c for c in recent if len(c.revision.text) <= _MAX_LENGTH}
     live, other = (
         [result.score for result in cascade_of(community, one).score(list(comments))]
         for one in (community.live_model, version)
     )
     found = map(Difference, comments.values(), live, other)
-    return sorted(found, key=lambda one: -abs(one.other - one.live))[:_SHOWN]
+    return sorted(found, key=lambda one: -abs(one.other - one.live))[:_MAX_SHOWN]
 
 
 def doubted_labels(community: Community) -> list[tuple[Label, float]]:

@@ -22,17 +22,17 @@ from moderation.record.wake import wake
 
 logger = logging.getLogger(__name__)
 State = TrainingRun.State
-Say = Callable[[str], None]
+Log = Callable[[str], None]
 Options = dict[str, Any]
 
 NEW_LABELS = 100
 _BETWEEN_SCHEDULED_RUNS = timedelta(hours=6)
-_SMALLEST_STEP = 0.01
-_PULSE_SECONDS = 10
-_PRESUMED_DEAD = timedelta(seconds=90)
+_MIN_PROGRESS_STEP = 0.01
+_HEARTBEAT_SECONDS = 10
+_HEARTBEAT_TIMEOUT = timedelta(seconds=90)
 
 
-class _Stopped(Exception):
+class _Cancelled(Exception):
     """The run's row says that it is over."""
 
 
@@ -49,29 +49,29 @@ def ask_for_training(
 
 
 def train_here(
-    community: Community, recipe: str, say: Say = logger.info, options: Options | None = None
+    community: Community, recipe: str, log: Log = logger.info, options: Options | None = None
 ) -> TrainingRun:
     """Train in this process, without a worker."""
     run = _new_run(community, recipe=recipe, options=options or {}, state=State.RUNNING)
-    return _carry_out(run, say)
+    return _execute(run, log)
 
 
 def cancel_training(community: Community) -> None:
     """A run that has begun stops at its next step."""
-    going = community.training_runs.filter(state__in=[State.WAITING, State.RUNNING])
-    going.update(state=State.CANCELLED, message="")
+    unfinished = community.training_runs.filter(state__in=[State.WAITING, State.RUNNING])
+    unfinished.update(state=State.CANCELLED, message="")
 
 
 def train_waiting() -> None:
     waiting = TrainingRun.objects.filter(state=State.WAITING)
     while run := waiting.order_by("pk").first():
         if TrainingRun.objects.take(run.pk):
-            _carry_out(run)
+            _execute(run)
 
 
 def schedule_training() -> None:
     """Ask for a run wherever enough labels are new."""
-    TrainingRun.objects.end_dead(_PRESUMED_DEAD)
+    TrainingRun.objects.end_dead(_HEARTBEAT_TIMEOUT)
     communities = Community.objects.filter(retrains_itself=True)
     for community in communities.annotate(last_run=Max("training_runs__created_at")):
         labels, last_run = standing_labels(community), community.last_run
@@ -86,7 +86,7 @@ def schedule_training() -> None:
 
 
 def _new_run(community: Community, **fields: object) -> TrainingRun:
-    TrainingRun.objects.end_dead(_PRESUMED_DEAD)
+    TrainingRun.objects.end_dead(_HEARTBEAT_TIMEOUT)
     try:
         with transaction.atomic():
             return community.training_runs.create(**fields)
@@ -94,25 +94,25 @@ def _new_run(community: Community, **fields: object) -> TrainingRun:
         raise Conflict("This community is already being trained.", cause="training") from None
 
 
-def _carry_out(run: TrainingRun, say: Say = logger.info) -> TrainingRun:
+def _execute(run: TrainingRun, log: Log = logger.info) -> TrainingRun:
     # Only the process that trains should load the training code.
     from annotate.training.train import train
 
     running = TrainingRun.objects.filter(pk=run.pk, state=State.RUNNING)
 
-    def report(progress: float, step: str) -> None:
-        if step == run.message and progress - run.progress < _SMALLEST_STEP:
+    def on_progress(progress: float, step: str) -> None:
+        if step == run.message and progress - run.progress < _MIN_PROGRESS_STEP:
             return
         run.progress, run.message = progress, step
         if not running.update(progress=progress, message=step):
-            raise _Stopped
-        say(f"{progress:4.0%} {step}")
+            raise _Cancelled
+        log(f"{progress:4.0%} {step}")
 
     run.state = State.FAILED
     try:
-        with _pulse(run):
-            train(run, report)
-    except _Stopped:
+        with _heartbeat(run):
+            train(run, on_progress)
+    except _Cancelled:
         run.refresh_from_db()
     except (CannotTrain, Conflict, Refused) as reason:
         run.state, run.message = State.DECLINED, str(reason)
@@ -127,12 +127,12 @@ def _carry_out(run: TrainingRun, say: Say = logger.info) -> TrainingRun:
 
 
 @contextmanager
-def _pulse(run: TrainingRun) -> Iterator[None]:
+def _heartbeat(run: TrainingRun) -> Iterator[None]:
     """Show that the run is alive, so that a killed one can be told from a slow one."""
-    over = threading.Event()
+    stopped = threading.Event()
 
     def beat() -> None:
-        while not over.wait(_PULSE_SECONDS):
+        while not stopped.wait(_HEARTBEAT_SECONDS):
             # One missed beat must not be the last.
             with suppress(DatabaseError), closing(connection):
                 TrainingRun.objects.filter(pk=run.pk).update(alive_at=timezone.now())
@@ -141,4 +141,4 @@ def _pulse(run: TrainingRun) -> Iterator[None]:
     try:
         yield
     finally:
-        over.set()
+        stopped.set()

@@ -6,16 +6,16 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from annotate.models import TrainingRun
-from annotate.training.splits import assign_sides
+from annotate.training.splits import assign_splits
 from ml.metrics.evaluation import curves, measure
 from ml.scores import VERDICTS, Context, Floats
 from ml.serving.cascade import Cascade
 from ml.serving.files import pack
 from ml.training import recipes
 from ml.training.community import gate
-from ml.training.community.behaviour import behaviour
+from ml.training.community.behaviour import pass_rates
 from ml.training.community.context_head import fit_context_head
-from ml.training.community.splits import Sides
+from ml.training.community.splits import Splitter
 from ml.training.dataset import Dataset, Sample
 from moderation.labels.standing import Labelled, training_labels, unjudged
 from moderation.models import Community, Label
@@ -24,28 +24,28 @@ from moderation.scoring.context import contexts
 from moderation.scoring.live_model import cascade_of, version_name
 from moderation.scoring.versions import make_live, save_version
 
-# Told the share of the run that is done, and what it is doing. Raises if it was cancelled.
-Report = Callable[[float, str], None]
+# Called with the share that is done and the name of the step. Raises if the run was cancelled.
+StepCallback = Callable[[float, str], None]
 
-_FEWEST_TO_TRAIN = 10
-_FEWEST_TO_GATE = 3
-_FEWEST_NEW_TO_GATE = 10
-_MOST_BACKGROUND = 2000
-_DECISIONS_TO_AN_OTHER = 10
-_MOST_WITH_CONTEXT = 4000
-_DOUBT = 0.85
-_MOST_DOUBTED = 30
+_MIN_PER_CLASS_TO_TRAIN = 10
+_MIN_PER_CLASS_TO_GATE = 3
+_MIN_NEW_TO_GATE = 10
+_MAX_BACKGROUND = 2000
+_DECISIONS_PER_OTHER_LABEL = 10
+_MAX_WITH_CONTEXT = 4000
+_MIN_ERROR_TO_DOUBT = 0.85
+_MAX_DOUBTED = 30
 
 
-def train(run: TrainingRun, report: Report) -> None:
+def train(run: TrainingRun, on_progress: StepCallback) -> None:
     """Set the run's state, message, results and version; or raise Refused, saying why not."""
     community = run.community
-    report(0, "Reading the labels")
-    sides = assign_sides(community)
+    on_progress(0, "Reading the labels")
+    splitter = assign_splits(community)
     labels = training_labels(community)
-    taught = [label for label in labels if label.split == Label.Split.TRAINING]
+    training = [label for label in labels if label.split == Label.Split.TRAINING]
     held_out = [label for label in labels if label.split == Label.Split.GATE]
-    _check_enough(taught, held_out)
+    _check_enough(training, held_out)
     # After an erasure a version is made all the same, for an admin to make live.
     if (stale := _stale_gate(community, held_out)) and not community.knows_erased_text:
         raise Refused(stale.reason)
@@ -53,57 +53,60 @@ def train(run: TrainingRun, report: Report) -> None:
     base, live = (cascade_of(community, version) for version in (None, community.live_model))
     for model in (base, live):
         model.bert.prepare()
-    around = _contexts(run, live, taught, held_out)
+    by_revision = _contexts(run, live, training, held_out)
     samples = [
         Sample(
             label.text,
             VERDICTS[label.value],
-            around.get(label.revision, Context()),
+            by_revision.get(label.revision, Context()),
             label.weight,
             label.sampling_weight,
         )
-        for label in taught
+        for label in training
     ]
-    data = Dataset(samples, background=_background(community, taught, sides), gated=True)
+    data = Dataset(samples, background=_background(community, training, splitter), gated=True)
 
-    def learning(share: float) -> None:
-        report(0.05 + 0.8 * share, f"Learning from {len(taught):,} labels")
+    def on_fit_progress(share: float) -> None:
+        on_progress(0.05 + 0.8 * share, f"Learning from {len(training):,} labels")
 
-    learning(0)
-    job = recipes.Job(base, data, recipes.Options(**run.options), learning)
+    on_fit_progress(0)
+    job = recipes.Job(base, data, recipes.Options(**run.options), on_fit_progress)
     trained = recipes.train(run.recipe, job)
     candidate = trained.cascade
 
-    report(0.85, "Comparing it with the live model")
-    trial = gate.Trial(
+    on_progress(0.85, "Comparing it with the live model")
+    comparison = gate.Comparison(
         np.array([label.value for label in held_out]),
         np.array([label.sampling_weight for label in held_out]),
-        *(_scores(model, held_out, around) for model in (live, candidate)),
+        *(_scores(model, held_out, by_revision) for model in (live, candidate)),
     )
-    if len(trained.unseen) and (head := fit_context_head(samples, trained.unseen)):
+    if len(trained.out_of_fold) and (head := fit_context_head(samples, trained.out_of_fold)):
         with_context = replace(candidate, last=head)
-        scores = _scores(with_context, held_out, around)
-        if gate.ranks_better(replace(trial, live=trial.candidate, candidate=scores)).passed:
-            candidate, trial = with_context, replace(trial, candidate=scores)
+        scores = _scores(with_context, held_out, by_revision)
+        against_text_alone = replace(comparison, live=comparison.candidate, candidate=scores)
+        if gate.ranks_better(against_text_alone).passed:
+            candidate, comparison = with_context, replace(comparison, candidate=scores)
     checks = [
-        gate.ranks_better(trial),
-        gate.catches_as_much(trial, community.review_threshold),
-        gate.is_as_well_calibrated(trial),
-        gate.behaves(behaviour(base), behaviour(candidate)),
+        gate.ranks_better(comparison),
+        gate.catches_as_much(comparison, community.review_threshold),
+        gate.is_as_well_calibrated(comparison),
+        gate.keeps_behaviour(pass_rates(base), pass_rates(candidate)),
     ]
     checks += [stale] if stale else []
-    metrics = measure(trial.labels, trial.candidate, community.review_threshold, trial.weights)
+    metrics = measure(
+        comparison.labels, comparison.candidate, community.review_threshold, comparison.weights
+    )
     about = {"recipe": run.recipe, "options": run.options, **data.about()}
 
-    report(1, "Saving it")
+    on_progress(1, "Saving it")
     run.version = save_version(community, *pack(candidate, **about, metrics=asdict(metrics)))
     run.results = {
         "against": version_name(community.live_model),
         "checks": [asdict(check) for check in checks],
-        "live": curves(trial.labels, trial.live, trial.weights),
-        "candidate": curves(trial.labels, trial.candidate, trial.weights),
+        "live": curves(comparison.labels, comparison.live, comparison.weights),
+        "candidate": curves(comparison.labels, comparison.candidate, comparison.weights),
         "last_gate_label": max(label.id for label in held_out),
-        "doubted": _doubted(taught, trained.unseen) if len(trained.unseen) else [],
+        "doubted": _doubted(training, trained.out_of_fold) if len(trained.out_of_fold) else [],
     }
     if failed := [check.reason for check in checks if not check.passed]:
         raise Refused(" ".join(failed))
@@ -112,20 +115,23 @@ def train(run: TrainingRun, report: Report) -> None:
 
 
 def _contexts(
-    run: TrainingRun, live: Cascade, taught: list[Labelled], held_out: list[Labelled]
+    run: TrainingRun, live: Cascade, training: list[Labelled], held_out: list[Labelled]
 ) -> dict[int, Context]:
     records = recipes.reads_records(run.recipe) or bool(live.last and live.last.reads_records)
     # The default recipe fits only a few weights to context, and must stay quick.
-    chosen = taught[-_MOST_WITH_CONTEXT:] if run.recipe == recipes.DEFAULT else taught
+    chosen = training[-_MAX_WITH_CONTEXT:] if run.recipe == recipes.DEFAULT else training
     return contexts(run.community, [label.revision for label in chosen + held_out], records=records)
 
 
-def _check_enough(taught: list[Labelled], held_out: list[Labelled]) -> None:
-    if _fewer_class(taught) < _FEWEST_TO_TRAIN or _fewer_class(held_out) < _FEWEST_TO_GATE:
-        removed = sum(label.value for label in taught + held_out)
+def _check_enough(training: list[Labelled], held_out: list[Labelled]) -> None:
+    if (
+        _minority_count(training) < _MIN_PER_CLASS_TO_TRAIN
+        or _minority_count(held_out) < _MIN_PER_CLASS_TO_GATE
+    ):
+        removed = sum(label.value for label in training + held_out)
         raise Refused(
             f"There are too few labels to learn from and test on: {removed:,} removed and "
-            f"{len(taught) + len(held_out) - removed:,} kept. It takes about 25 of each that "
+            f"{len(training) + len(held_out) - removed:,} kept. It takes about 25 of each that "
             "the model did not pick itself."
         )
 
@@ -134,9 +140,7 @@ def _stale_gate(community: Community, held_out: list[Labelled]) -> gate.Check | 
     """Trying again and again on the same labels would let a lucky version through in the end."""
     if not (last := community.training_runs.exclude(version=None).order_by("pk").last()):
         return None
-    missing = _FEWEST_NEW_TO_GATE - sum(
-        one.id > last.results["last_gate_label"] for one in held_out
-    )
+    missing = _MIN_NEW_TO_GATE - sum(one.id > last.results["last_gate_label"] for one in held_out)
     reason = (
         "A new version needs new labels to be tested on. "
         f"It takes about {5 * missing} more decisions or spot checks."
@@ -144,29 +148,37 @@ def _stale_gate(community: Community, held_out: list[Labelled]) -> gate.Check | 
     return gate.Check(False, reason) if missing > 0 else None
 
 
-def _fewer_class(labels: list[Labelled]) -> int:
+def _minority_count(labels: list[Labelled]) -> int:
     removed = sum(label.value for label in labels)
     return min(removed, len(labels) - removed)
 
 
-def _background(community: Community, taught: list[Labelled], sides: Sides) -> list[str]:
+def _background(community: Community, training: list[Labelled], splitter: Splitter) -> list[str]:
     """Ordinary comments, unless enough labels are on others than the few that stood out."""
-    decisions = sum(label.source == Label.Source.DECISION or bool(label.group) for label in taught)
+    decisions = sum(
+        label.source == Label.Source.DECISION or bool(label.group) for label in training
+    )
     count = min(
-        max(decisions - _DECISIONS_TO_AN_OTHER * (len(taught) - decisions), 0), _MOST_BACKGROUND
+        max(decisions - _DECISIONS_PER_OTHER_LABEL * (len(training) - decisions), 0),
+        _MAX_BACKGROUND,
     )
     texts = unjudged(community).values_list("current__text", flat=True)[:count]
-    return [text for text in texts if sides.choose(text) == Label.Split.TRAINING]
+    return [text for text in texts if splitter.choose(text) == Label.Split.TRAINING]
 
 
-def _scores(model: Cascade, labels: list[Labelled], around: dict[int, Context]) -> Floats:
+def _scores(model: Cascade, labels: list[Labelled], by_revision: dict[int, Context]) -> Floats:
     results = model.score(
-        [one.text for one in labels], [around.get(one.revision, Context()) for one in labels]
+        [one.text for one in labels], [by_revision.get(one.revision, Context()) for one in labels]
     )
     return np.array([result.score for result in results])
 
 
-def _doubted(taught: list[Labelled], unseen: Floats) -> list[tuple[int, float]]:
-    gaps = np.abs(unseen - [label.value for label in taught]) * [one.weight for one in taught]
-    worst = np.argsort(-gaps)[:_MOST_DOUBTED]
-    return [(taught[i].id, round(float(unseen[i]), 3)) for i in worst if gaps[i] >= _DOUBT]
+def _doubted(training: list[Labelled], out_of_fold: Floats) -> list[tuple[int, float]]:
+    weights = [label.weight for label in training]
+    errors = np.abs(out_of_fold - [label.value for label in training]) * weights
+    worst = np.argsort(-errors)[:_MAX_DOUBTED]
+    return [
+        (training[i].id, round(float(out_of_fold[i]), 3))
+        for i in worst
+        if errors[i] >= _MIN_ERROR_TO_DOUBT
+    ]

@@ -11,10 +11,10 @@ CENTRALITIES = (
 )
 # Closeness and betweenness are exact up to this many authors, and sampled above.
 PIVOTS = 512
-_AT_ONCE = 32
+_PIVOTS_PER_BATCH = 32
 # Further than this counts as out of reach, so that a long chain cannot take hours.
-_DEPTH = 30
-_ROWS_AT_ONCE = 5000
+_MAX_DEPTH = 30
+_ROWS_PER_BATCH = 5000
 
 
 def adjacency(count: int, sources: np.ndarray, targets: np.ndarray) -> csr_array:
@@ -33,14 +33,19 @@ def centralities(graph: csr_array, pivots: int = PIVOTS) -> dict[str, Floats]:
     both = undirected(graph)
     others = max(graph.shape[0] - 1, 1)
     degrees = [matrix.sum(axis) / others for matrix, axis in [(both, 0), (graph, 0), (graph, 1)]]
-    found = (*degrees, _eigenvector(both), _clustering(both), *_paths(both, pivots))
+    found = (
+        *degrees,
+        _eigenvector(both),
+        _clustering(both),
+        *_closeness_and_betweenness(both, pivots),
+    )
     return dict(zip(CENTRALITIES, found, strict=True))
 
 
 def _eigenvector(graph: csr_array) -> Floats:
     vector = np.ones(graph.shape[0])
     for _ in range(200):
-        # With itself added, or a graph with two sides would swing for ever.
+        # With itself added, or on a bipartite graph the iteration would oscillate.
         vector = vector + graph @ vector
         vector /= np.linalg.norm(vector)
     return vector
@@ -53,8 +58,8 @@ def _clustering(graph: csr_array) -> Floats:
     upward = rank[edges.row] < rank[edges.col]
     up = adjacency(len(degree), edges.row[upward], edges.col[upward])
     down, triangles = up.T.tocsr(), np.zeros(len(degree))
-    for start in range(0, len(degree), _ROWS_AT_ONCE):
-        rows = slice(start, start + _ROWS_AT_ONCE)
+    for start in range(0, len(degree), _ROWS_PER_BATCH):
+        rows = slice(start, start + _ROWS_PER_BATCH)
         # By their lowest and highest corners, and then by their middle one.
         closed = (up[rows] @ up) * up[rows]
         triangles += closed.sum(0)
@@ -63,13 +68,13 @@ def _clustering(graph: csr_array) -> Floats:
     return shares
 
 
-def _paths(graph: csr_array, most: int) -> tuple[Floats, Floats]:
+def _closeness_and_betweenness(graph: csr_array, max_pivots: int) -> tuple[Floats, Floats]:
     count = graph.shape[0]
     linked = np.flatnonzero(graph.sum(0))
-    pivots = np.random.default_rng(0).permutation(linked)[:most]
+    pivots = np.random.default_rng(0).permutation(linked)[:max_pivots]
     reached, distance, between = np.zeros((3, count))
-    for start in range(0, len(pivots), _AT_ONCE):
-        levels, shares = _brandes(graph, pivots[start : start + _AT_ONCE])
+    for start in range(0, len(pivots), _PIVOTS_PER_BATCH):
+        levels, shares = _brandes(graph, pivots[start : start + _PIVOTS_PER_BATCH])
         reached += (levels > 0).sum(1)
         distance += levels.clip(0).sum(1)
         between += shares
@@ -83,7 +88,7 @@ def _brandes(graph: csr_array, pivots: np.ndarray) -> tuple[np.ndarray, Floats]:
     paths = np.zeros((graph.shape[0], len(pivots)))
     paths[pivots, range(len(pivots))] = 1
     levels, front = paths.astype(np.int8) - 1, paths
-    for level in range(1, _DEPTH + 1):
+    for level in range(1, _MAX_DEPTH + 1):
         front = (graph @ front) * (levels < 0)
         if not front.any():
             break

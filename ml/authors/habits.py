@@ -46,8 +46,8 @@ def _topics(texts: Sequence[str]) -> Top:
     """The words that they come back to, and that are rare in general."""
     used = Counter(word for text in texts for word in set(words_of(text)) - _stop_words())
     repeated = {word: count for word, count in used.items() if count > 1 and len(word) > 3}
-    rarity = base_model().tiers.rarity
-    weight = {w: np.log(n) * rarity[ngrams.column_of(w)] for w, n in repeated.items()}
+    idf = base_model().ngram_tiers.idf
+    weight = {w: np.log(n) * idf[ngrams.column_of(w)] for w, n in repeated.items()}
     return sorted(repeated.items(), key=lambda pair: -weight[pair[0]])[: 2 * _SHOWN]
 
 

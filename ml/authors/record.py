@@ -17,6 +17,7 @@ IN_THREAD = 5
 DAY = 86_400
 # A label that comes with no time counts as known this long after its comment.
 REVIEW_SECONDS = 600
+# The removal rate above which an author is a repeat offender.
 REPEAT_OFFENDER = 0.05
 # A record starts as this many comments, of which this share was removed.
 _PRIOR_COMMENTS, _PRIOR_SHARE = 40, 0.02
@@ -43,7 +44,7 @@ def describe(post: Post, own: Sequence[Post], thread: Sequence[Post], context: C
     """`own` and `thread` are the posts before it, oldest first. Its own verdict is never read."""
     numbers = {k: float(v) for k, v in post.facts.items() if isinstance(v, int | float)}
     if post.author is not None:
-        numbers |= _of_author(own[-BY_AUTHOR:], post.at)
+        numbers |= _author_features(own[-BY_AUTHOR:], post.at)
     if lines := thread[-IN_THREAD:]:
         rudeness = [traits(line.text)[0] for line in lines]
         numbers |= {
@@ -56,7 +57,7 @@ def describe(post: Post, own: Sequence[Post], thread: Sequence[Post], context: C
     return replace(context, numbers=numbers, categories=categories)
 
 
-def _of_author(own: Sequence[Post], now: float) -> dict[str, float]:
+def _author_features(own: Sequence[Post], now: float) -> dict[str, float]:
     if not own:
         return {"comments": 0}
     table = np.array([traits(post.text) for post in own])

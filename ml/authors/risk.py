@@ -10,10 +10,10 @@ from ml.authors.graph import adjacency, centralities, undirected
 from ml.authors.record import DAY, REPEAT_OFFENDER, removal_rate
 from ml.scores import THRESHOLD, Floats
 
-RECORD = 200
-# The forest learns how the record before this share of the comments foretold the rest.
-_EARLIER = 0.7
-_FEWEST_OF_EACH = 20
+MAX_COMMENTS_PER_AUTHOR = 200
+# The forest's features come from this first share of the comments, and its labels from the rest.
+_TRAINING_CUT = 0.7
+_MIN_PER_CLASS = 20
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class History:
 class Ranking:
     features: dict[str, Floats]
     risk: Floats
-    # The AUC of the forest and of the past removal rate, on authors that the forest had not seen.
+    # The forest's out-of-bag AUC, and the AUC of the past removal rate.
     aucs: tuple[float, float] | None
 
 
@@ -72,18 +72,20 @@ def features_at(history: History, now: float) -> dict[str, Floats]:
 def rank(history: History, now: float) -> Ranking:
     """By the forest if it beats the past removal rate, and otherwise by that rate."""
     present = features_at(history, now)
-    cut = history.at[int(_EARLIER * len(history.at))]
+    cut = history.at[int(_TRAINING_CUT * len(history.at))]
     both, offends = later_removals(history, cut)
-    if min(offends.sum(), (~offends).sum()) < _FEWEST_OF_EACH:
+    if min(offends.sum(), (~offends).sum()) < _MIN_PER_CLASS:
         return Ranking(present, present["removal rate"], None)
     past = features_at(history, cut)
-    forest = new_forest().fit(table(past)[both], offends)
-    guesses = (forest.oob_decision_function_[:, 1], past["removal rate"][both])
-    ours, baseline = (float(roc_auc_score(offends, guess)) for guess in guesses)
+    forest = new_forest().fit(feature_matrix(past)[both], offends)
+    predictions = (forest.oob_decision_function_[:, 1], past["removal rate"][both])
+    forest_auc, baseline = (float(roc_auc_score(offends, predicted)) for predicted in predictions)
     risk = (
-        forest.predict_proba(table(present))[:, 1] if ours > baseline else present["removal rate"]
+        forest.predict_proba(feature_matrix(present))[:, 1]
+        if forest_auc > baseline
+        else present["removal rate"]
     )
-    return Ranking(present, risk, (ours, baseline))
+    return Ranking(present, risk, (forest_auc, baseline))
 
 
 def later_removals(history: History, cut: float) -> tuple[np.ndarray, np.ndarray]:
@@ -97,7 +99,7 @@ def new_forest(seed: int = 0) -> RandomForestClassifier:
     return RandomForestClassifier(min_samples_leaf=20, oob_score=True, n_jobs=-1, random_state=seed)
 
 
-def table(features: dict[str, Floats]) -> Floats:
+def feature_matrix(features: dict[str, Floats]) -> Floats:
     return np.column_stack(list(features.values()))
 
 
@@ -105,5 +107,5 @@ def _latest(author: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """Keep each author's last RECORD rows."""
     rows = rows[np.argsort(author[rows], kind="stable")]
     ends = np.searchsorted(author[rows], author[rows], side="right")
-    latest: np.ndarray = rows[ends - np.arange(len(rows)) <= RECORD]
+    latest: np.ndarray = rows[ends - np.arange(len(rows)) <= MAX_COMMENTS_PER_AUTHOR]
     return latest

@@ -20,13 +20,13 @@ MENTION = re.compile(r"(?<![\w/])@(\w+)")
 LINK = re.compile(r"https?://[^\s<>\"')\]]*[^\s<>\"')\].,;:!?]")
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
 _LEET = re.compile(r"[a-z][013457$@]+[a-z]", re.IGNORECASE)
-# An author's habits show in the start of a text as well as in all of it.
+# How many characters of a text are read. Habits show in its start as well as in all of it.
 READ = 600
 
 
 def traits(text: str) -> Floats:
     """Return a number for each of TRAITS."""
-    return np.array(_of_start(text[:READ]))
+    return np.array(_cached_traits(text[:READ]))
 
 
 def words_of(text: str) -> list[str]:
@@ -34,7 +34,7 @@ def words_of(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=50_000)
-def _of_start(text: str) -> tuple[float, ...]:
+def _cached_traits(text: str) -> tuple[float, ...]:
     dictionary, valences = _lexicons()
     words = words_of(text)
     valence = sum(valences.get(word, 0) for word in words)
@@ -56,8 +56,8 @@ def _prose(text: str) -> str:
 
 def _rudeness(cleaned: str) -> float:
     """From the base's tiered model, which is fast, and the same whatever version is live."""
-    tiers = base_model().tiers
-    return float(expit(tiers.logits(ngrams.features([cleaned], tiers.rarity))[0, 0]))
+    ngram_tiers = base_model().ngram_tiers
+    return float(expit(ngram_tiers.logits(ngrams.features([cleaned], ngram_tiers.idf))[0, 0]))
 
 
 @lru_cache(maxsize=100_000)

@@ -33,9 +33,9 @@ def _export(source: str, encoder: Encoder, adapter: bytes, folder: Path) -> None
     from safetensors.torch import load
 
     from ml.compiling.export import export
-    from ml.compiling.network import Network
+    from ml.compiling.lora_bert import LoraBert
 
-    network = Network(source, layers=encoder.layers, rank=encoder.rank).eval()
+    network = LoraBert(source, layers=encoder.layers, rank=encoder.rank).eval()
     weights = load(adapter)
     if weights.keys() != network.adapter().keys():
         raise ValueError("the adapter does not fit the encoder")

@@ -16,7 +16,7 @@ class CannotExplore(ValueError):
 
 
 @dataclass(frozen=True)
-class Kind:
+class FoundCluster:
     """A cluster."""
 
     members: np.ndarray
@@ -24,7 +24,7 @@ class Kind:
     category: str
     # The model's mean score; for the published methods, bad words per word.
     score: float
-    # Its comments in each of some periods, all of which hold as many comments.
+    # Its number of comments in each period. The periods hold equal numbers of all comments.
     trend: list[int]
     typical: list[int]
     borderline: list[int]
@@ -41,6 +41,6 @@ class Point(NamedTuple):
 @dataclass(frozen=True)
 class Findings:
     # Worst first, and the catch-all last.
-    kinds: list[Kind]
+    clusters: list[FoundCluster]
     points: list[Point]
     scores: Floats

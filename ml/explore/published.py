@@ -7,38 +7,35 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 from sklearn.preprocessing import normalize
 
 from ml.authors.traits import is_bad, words_of
+from ml.explore.clustering import BATCH_SIZE, DROPPED, MAX_FITTED, Clustering, k_means, nearest
 from ml.explore.findings import CannotExplore
-from ml.explore.grouping import (
-    AT_ONCE,
-    DROPPED,
-    FITTED,
-    Grouping,
-    Report,
-    k_means,
-    nearest,
-)
+from ml.progress import ProgressCallback
 from ml.scores import Floats
 from ml.text.languages import detect
 
 Words = list[str]
-Represent = Callable[[list[Words]], Floats]
+Vectorizer = Callable[[list[Words]], Floats]
 
 CLUSTERS = {"bag-of-words": 50, "word2vec": 40, "fasttext": 100}
-_SHORTEST = 3
-_MOST_WORDS = 1000
-_CORRELATED = 0.95
-_EMBEDDED = 200_000
+_MIN_LENGTH = 3
+_MAX_FEATURES = 1000
+_MAX_CORRELATION = 0.95
+_MAX_EMBEDDED = 200_000
 
 
-def group(
-    method: str, texts: Sequence[str], repeats: Floats, count: int | None, report: Report
-) -> Grouping:
+def fit_predict(
+    method: str,
+    texts: Sequence[str],
+    repeats: Floats,
+    count: int | None,
+    on_progress: ProgressCallback,
+) -> Clustering:
     kept = np.flatnonzero([bool(_words(text)) for text in texts])
     if len(kept) < 10:
         raise CannotExplore("Too few comments are left after cleaning.")
-    words = [_words(texts[row]) for row in kept[:_EMBEDDED]]
-    represent = (
-        _bag_of_words(words[:FITTED]) if method == "bag-of-words" else _embedding(method, words)
+    words = [_words(texts[row]) for row in kept[:_MAX_EMBEDDED]]
+    vectorize = (
+        _bag_of_words(words[:MAX_FITTED]) if method == "bag-of-words" else _embedding(method, words)
     )
     score, weight = np.zeros((2, len(texts)))
 
@@ -47,29 +44,29 @@ def group(
         bad = np.array([sum(map(is_bad, words)) for words in some])
         weight[rows] = list(map(len, some))
         score[rows] = bad / weight[rows]
-        return np.column_stack([represent(some), [_intensity(texts[row]) for row in rows], bad])
+        return np.column_stack([vectorize(some), [_intensity(texts[row]) for row in rows], bad])
 
-    fitted = kept[:FITTED]
+    fitted = kept[:MAX_FITTED]
     columns = _uncorrelated(sample := features(fitted))
     vectors = normalize(sample[:, columns]).astype(np.float32)
-    means = k_means(vectors, count or CLUSTERS[method], repeats[fitted])
+    kmeans = k_means(vectors, count or CLUSTERS[method], repeats[fitted])
     cluster, distance = np.full(len(texts), DROPPED), np.zeros(len(texts))
-    for start in range(0, len(kept), AT_ONCE):
-        report(start / len(kept))
-        rows = kept[start : start + AT_ONCE]
+    for start in range(0, len(kept), BATCH_SIZE):
+        on_progress(start / len(kept))
+        rows = kept[start : start + BATCH_SIZE]
         cluster[rows], distance[rows] = nearest(
-            means, normalize(features(rows)[:, columns]).astype(np.float32)
+            kmeans, normalize(features(rows)[:, columns]).astype(np.float32)
         )
     # By distinct texts, as one phrase that is often repeated is no catch-all.
     catch_all = int(np.bincount(cluster[kept]).argmax())
-    return Grouping(
+    return Clustering(
         cluster, distance, score, weight, np.full(len(texts), -1), catch_all, fitted, vectors
     )
 
 
 def _words(text: str) -> Words:
     """None of a text that is too short, or in another language."""
-    if len(text.strip()) < _SHORTEST or detect(text) not in (None, "en"):
+    if len(text.strip()) < _MIN_LENGTH or detect(text) not in (None, "en"):
         return []
     return [word for word in words_of(text) if word not in ENGLISH_STOP_WORDS]
 
@@ -78,12 +75,13 @@ def _intensity(text: str) -> float:
     return sum(letter.isupper() or letter == "!" for letter in text) / len(text)
 
 
-def _bag_of_words(words: list[Words]) -> Represent:
-    counter = CountVectorizer(analyzer=list, max_features=_MOST_WORDS, dtype=np.float32).fit(words)
+def _bag_of_words(words: list[Words]) -> Vectorizer:
+    counter = CountVectorizer(analyzer=list, max_features=_MAX_FEATURES, dtype=np.float32)
+    counter.fit(words)
     return lambda some: np.asarray(counter.transform(some).toarray())
 
 
-def _embedding(method: str, words: list[Words]) -> Represent:
+def _embedding(method: str, words: list[Words]) -> Vectorizer:
     try:
         from gensim.models import FastText, Word2Vec
     except ImportError:
@@ -102,4 +100,4 @@ def _uncorrelated(features: Floats) -> np.ndarray:
     """Keep each column that is not highly correlated with an earlier one."""
     with np.errstate(invalid="ignore", divide="ignore"):
         correlations = np.abs(np.corrcoef(features, rowvar=False, dtype=np.float32))
-    return np.flatnonzero(~(np.triu(correlations, 1) > _CORRELATED).any(0))
+    return np.flatnonzero(~(np.triu(correlations, 1) > _MAX_CORRELATION).any(0))

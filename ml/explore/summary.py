@@ -13,15 +13,16 @@ from sklearn.manifold import TSNE
 
 from ml.authors.traits import words_of
 from ml.explore import by_meaning, published
-from ml.explore.findings import DEFAULT, CannotExplore, Findings, Kind, Point
-from ml.explore.grouping import DROPPED, Grouping, Report
+from ml.explore.clustering import DROPPED, Clustering
+from ml.explore.findings import DEFAULT, CannotExplore, Findings, FoundCluster, Point
+from ml.progress import ProgressCallback, ignore_progress
 from ml.scores import CATEGORIES, Floats
 from ml.serving.cascade import Cascade
 
-FEWEST = 20
+MIN_TEXTS = 20
 PERIODS = 12
-_POINTS = 1500
-_NAMED_FROM = 1000
+_MAP_POINTS = 1500
+_NAMING_SAMPLE = 1000
 _PHRASES = 3
 _EXAMPLES = 3
 
@@ -32,45 +33,47 @@ def explore(
     method: str = DEFAULT,
     *,
     clusters: int | None = None,
-    report: Report = float,
+    on_progress: ProgressCallback = ignore_progress,
 ) -> Findings:
     """The texts should be in order of time."""
     distinct = list(dict.fromkeys(texts))
-    if len(distinct) < FEWEST:
-        raise CannotExplore(f"It takes at least {FEWEST} different comments.")
+    if len(distinct) < MIN_TEXTS:
+        raise CannotExplore(f"It takes at least {MIN_TEXTS} different comments.")
     random.Random(0).shuffle(distinct)
     places = {text: place for place, text in enumerate(distinct)}
     place = np.array([places[text] for text in texts])
     repeats = np.bincount(place).astype(float)
 
-    def clustering(share: float) -> None:
-        report(0.85 * share)
+    def on_fit_progress(share: float) -> None:
+        on_progress(0.85 * share)
 
     if method == DEFAULT:
-        grouping = by_meaning.group(cascade, distinct, repeats, clusters, clustering)
+        clustering = by_meaning.fit_predict(cascade, distinct, repeats, clusters, on_fit_progress)
     else:
-        grouping = published.group(method, distinct, repeats, clusters, clustering)
-    report(0.85)
-    cluster, first_row = grouping.cluster[place], np.unique(place, return_index=True)[1]
-    rows = Rows(
+        clustering = published.fit_predict(method, distinct, repeats, clusters, on_fit_progress)
+    on_progress(0.85)
+    cluster, first_row = clustering.cluster[place], np.unique(place, return_index=True)[1]
+    rows = CommentTable(
         texts,
-        grouping.score[place],
-        grouping.weight[place],
-        grouping.distance[place],
-        grouping.category[place],
+        clustering.score[place],
+        clustering.weight[place],
+        clustering.distance[place],
+        clustering.category[place],
         len(texts),
         np.arange(len(texts)),
     )
-    kinds = [
-        describe(rows, np.flatnonzero(cluster == number), is_catch_all=number == grouping.catch_all)
+    found = [
+        describe_cluster(
+            rows, np.flatnonzero(cluster == number), is_catch_all=number == clustering.catch_all
+        )
         for number in np.unique(cluster[cluster != DROPPED])
     ]
-    kinds.sort(key=lambda kind: (kind.is_catch_all, -kind.score))
-    return Findings(kinds, _map(grouping, first_row), rows.score)
+    found.sort(key=lambda one: (one.is_catch_all, -one.score))
+    return Findings(found, _map_points(clustering, first_row), rows.score)
 
 
 @dataclass
-class Rows:
+class CommentTable:
     """What is known of each comment. `position` is its place among `total`, in order of time."""
 
     texts: Sequence[str]
@@ -80,20 +83,23 @@ class Rows:
     category: np.ndarray
     total: int
     position: np.ndarray
-    usual: dict[str, float] = field(init=False)
+    phrase_shares: dict[str, float] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.usual = _phrases(self.texts, 20 * _NAMED_FROM)
+        self.phrase_shares = _phrase_shares(self.texts, 20 * _NAMING_SAMPLE)
 
 
-def describe(rows: Rows, members: np.ndarray, *, is_catch_all: bool = False) -> Kind:
+def describe_cluster(
+    rows: CommentTable, members: np.ndarray, *, is_catch_all: bool = False
+) -> FoundCluster:
     central_first = members[np.argsort(rows.distance[members], kind="stable")]
     distinct = list({rows.texts[row]: int(row) for row in central_first}.values())
     category = Counter(rows.category[members].tolist()).most_common(1)[0][0]
     periods = np.bincount(rows.position[members] * PERIODS // rows.total, minlength=PERIODS)
-    return Kind(
+    name = "" if is_catch_all else _name([rows.texts[row] for row in members], rows.phrase_shares)
+    return FoundCluster(
         members=members,
-        name="" if is_catch_all else _name([rows.texts[row] for row in members], rows.usual),
+        name=name,
         category=CATEGORIES[category] if category >= 0 else "",
         score=float(np.average(rows.score[members], weights=rows.weight[members])),
         trend=periods.tolist(),
@@ -103,9 +109,9 @@ def describe(rows: Rows, members: np.ndarray, *, is_catch_all: bool = False) -> 
     )
 
 
-def _phrases(texts: Sequence[str], most: int) -> dict[str, float]:
+def _phrase_shares(texts: Sequence[str], sample_size: int) -> dict[str, float]:
     """Return the share of the texts that hold each word and pair of words."""
-    sample = random.Random(0).sample(texts, min(most, len(texts)))
+    sample = random.Random(0).sample(texts, min(sample_size, len(texts)))
     found: Counter[str] = Counter()
     for words in map(words_of, sample):
         pairs = (pair for pair in pairwise(words) if not ENGLISH_STOP_WORDS.issuperset(pair))
@@ -113,31 +119,34 @@ def _phrases(texts: Sequence[str], most: int) -> dict[str, float]:
     return {phrase: count / len(sample) for phrase, count in found.items() if count > 1}
 
 
-def _name(texts: Sequence[str], usual: dict[str, float]) -> str:
+def _name(texts: Sequence[str], phrase_shares: dict[str, float]) -> str:
     """The phrases that are common here and rare elsewhere, with no word twice."""
-    own = _phrases(texts, _NAMED_FROM)
-    telling = sorted(
-        own, key=lambda p: (-own[p] * np.log(1 + own[p] / (usual.get(p, 0) + 1e-3)), -len(p), p)
+    own = _phrase_shares(texts, _NAMING_SAMPLE)
+    distinctive = sorted(
+        own,
+        key=lambda p: (-own[p] * np.log(1 + own[p] / (phrase_shares.get(p, 0) + 1e-3)), -len(p), p),
     )
     chosen: list[str] = []
-    for phrase in telling[:50]:
+    for phrase in distinctive[:50]:
         if not set(phrase.split()) & set(" ".join(chosen).split()):
             chosen.append(phrase[:30])
     return ", ".join(chosen[:_PHRASES])
 
 
-def _map(grouping: Grouping, first_row: np.ndarray) -> list[Point]:
+def _map_points(clustering: Clustering, first_row: np.ndarray) -> list[Point]:
     """A t-SNE map of a sample, in which the catch-all is thinned so that the rest shows."""
-    is_loose = grouping.cluster[grouping.fitted] == grouping.catch_all
+    is_loose = clustering.cluster[clustering.fitted] == clustering.catch_all
     chosen = np.r_[
-        np.flatnonzero(~is_loose)[: 2 * _POINTS // 3], np.flatnonzero(is_loose)[: _POINTS // 3]
+        np.flatnonzero(~is_loose)[: 2 * _MAP_POINTS // 3],
+        np.flatnonzero(is_loose)[: _MAP_POINTS // 3],
     ]
-    vectors = grouping.vectors[chosen] + np.random.default_rng(0).normal(0, 1e-4, (len(chosen), 1))
+    jitter = np.random.default_rng(0).normal(0, 1e-4, (len(chosen), 1))
+    vectors = clustering.vectors[chosen] + jitter
     vectors = PCA(min(30, *vectors.shape), random_state=0).fit_transform(vectors)
     perplexity = min(30, (len(chosen) - 1) / 3)
     places = TSNE(perplexity=perplexity, init="random", max_iter=500, random_state=0).fit_transform(
         vectors
     )
     places = (places - places.min(0)) / np.ptp(places, axis=0).clip(1e-6)
-    rows = first_row[grouping.fitted[chosen]].tolist()
+    rows = first_row[clustering.fitted[chosen]].tolist()
     return [Point(row, x, y) for row, (x, y) in zip(rows, places.tolist(), strict=True)]

@@ -33,12 +33,12 @@ def chances(scores: ArrayLike, share: float, usual_scores: ArrayLike) -> Floats:
     return drawn
 
 
-def estimate(found: ArrayLike, drawn_with: ArrayLike) -> Estimate | None:
+def estimate(found: ArrayLike, inclusion_chances: ArrayLike) -> Estimate | None:
     """Weigh each finding by one over its chance of being drawn.
 
     The interval is Korn and Graubard's: the exact binomial one, at the sample's effective size.
     """
-    hits, weights = np.asarray(found, float), 1 / np.asarray(drawn_with, float)
+    hits, weights = np.asarray(found, float), 1 / np.asarray(inclusion_chances, float)
     if not len(hits):
         return None
     weights /= weights.sum()

@@ -15,7 +15,7 @@ import numpy as np
 
 from ml.scores import Floats
 from ml.serving.encoders import Encoder, compiled_folder
-from ml.serving.runtime import TextNetwork, has_gpu
+from ml.serving.runtime import OnnxTextModel, has_gpu
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ class Bert:
         self.failed = False
         self._folder = compiled_folder(hashlib.sha256(adapter).hexdigest())
         self._lock = threading.Lock()
-        self._runtime: TextNetwork | None = None
+        self._runtime: OnnxTextModel | None = None
         self._preparer = threading.Thread(target=self._prepare_until_ready, daemon=True)
 
     @property
@@ -59,11 +59,11 @@ class Bert:
             if not self.ready and self._preparer.ident is None:
                 self._preparer.start()
 
-    def read(self, passages: Sequence[str]) -> Floats:
+    def predict(self, passages: Sequence[str]) -> Floats:
         """Return a row for each passage: its category logits, then its vector."""
         with self._lock:
             self._runtime = self._runtime or _load(self._folder)
-        windows = map(self._runtime.read, passages)
+        windows = map(self._runtime.predict, passages)
         return np.array([rows[rows[:, 0].argmax()] for rows in windows])
 
     def _prepare_until_ready(self) -> None:
@@ -77,6 +77,6 @@ class Bert:
                 wait = min(2 * wait, _LONGEST_RETRY_SECONDS)
 
 
-def _load(folder: Path) -> TextNetwork:
+def _load(folder: Path) -> OnnxTextModel:
     graph = folder / ("float32.onnx" if has_gpu() else "int8.onnx")
-    return TextNetwork(graph, (folder / "tokenizer.json").read_bytes(), 512, gpu=has_gpu())
+    return OnnxTextModel(graph, (folder / "tokenizer.json").read_bytes(), 512, gpu=has_gpu())

@@ -11,9 +11,9 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from ml.scores import CATEGORIES, Context, Floats, Result
-from ml.serving import tiers
 from ml.serving.bert import Bert
 from ml.serving.classifiers.classifier import LastStage
+from ml.serving.ngram_tiers import NgramTiers, category_chances
 from ml.text import ngrams
 from ml.text.languages import detect
 from ml.text.passages import passages
@@ -40,17 +40,17 @@ class Head:
 
 @dataclass(frozen=True)
 class Cascade:
-    tiers: tiers.Tiers
+    ngram_tiers: NgramTiers
     bert: Bert
-    # The quick head reads the tiered model alone; the full one reads BERT too.
+    # The quick head reads the n-gram stage alone; the full one reads BERT too.
     quick: Head
     full: Head
     # A passage whose quick score is below this is cleared without BERT.
-    exit: float
+    exit_threshold: float
     # How far hate is ranked ahead of other abuse. It never changes what is flagged at 0.5.
     hate_lead: float = 0
     languages: tuple[str, ...] = ("en",)
-    # A recipe's own stage. It gives the score, and the stages before it the categories.
+    # The stage that a recipe adds. It gives the score, and the stages before it the categories.
     last: LastStage | None = None
 
     def score(
@@ -72,38 +72,38 @@ class Cascade:
             scored = pool.map(score_from, range(0, len(texts), _CHUNK))
             return [result for chunk in scored for result in chunk]
 
-    def first_stage(self, parts: Sequence[str]) -> tuple[csr_array, Floats]:
+    def ngram_stage(self, parts: Sequence[str]) -> tuple[csr_array, Floats]:
         """Return the n-grams of cleaned passages, and the tiered model's logits."""
-        features = ngrams.features(parts, self.tiers.rarity)
-        return features, self.tiers.logits(features)
+        features = ngrams.features(parts, self.ngram_tiers.idf)
+        return features, self.ngram_tiers.logits(features)
 
     def _with_language(self, result: Result, text: str) -> Result:
         language = detect(text)
         return replace(result, language=language, checked=language in (None, *self.languages))
 
     def _score_chunk(self, texts: Sequence[str], thorough: bool) -> list[Result]:
-        cut = [passages(text) for text in texts]
-        sizes = np.array([len(parts) for parts in cut])
-        parts = [part for text in cut for part in text]
-        features, tier_logits = self.first_stage(parts)
-        quick = expit(self.quick.logits(features, tier_logits))
-        scores, categories = quick.copy(), tiers.categories(tier_logits)
+        by_text = [passages(text) for text in texts]
+        sizes = np.array([len(parts) for parts in by_text])
+        parts = [part for text in by_text for part in text]
+        features, ngram_logits = self.ngram_stage(parts)
+        quick = expit(self.quick.logits(features, ngram_logits))
+        scores, categories = quick.copy(), category_chances(ngram_logits)
 
-        short = np.repeat([len(text[0]) < SHORTEST_CLEARED for text in cut], sizes)
-        wanted = (quick >= self.exit) | short | thorough
+        short = np.repeat([len(text[0]) < SHORTEST_CLEARED for text in by_text], sizes)
+        needs_bert = (quick >= self.exit_threshold) | short | thorough
         ready = self.bert.ready
-        if ready and wanted.any():
-            rows = np.flatnonzero(wanted)
-            read = self.bert.read([parts[row] for row in rows])
-            stages = np.hstack([tier_logits[rows], read])
-            logits, hate = self.full.logits(features[rows], stages), read[:, _HATE]
+        if ready and needs_bert.any():
+            rows = np.flatnonzero(needs_bert)
+            outputs = self.bert.predict([parts[row] for row in rows])
+            stages = np.hstack([ngram_logits[rows], outputs])
+            logits, hate = self.full.logits(features[rows], stages), outputs[:, _HATE]
             lead = self.hate_lead * logits.clip(0, 1) * np.logaddexp(0, hate + 2)
             scores[rows] = expit(logits + lead)
-            categories[rows] = expit(read[:, : len(CATEGORIES)])
+            categories[rows] = expit(outputs[:, : len(CATEGORIES)])
 
         table = np.column_stack([scores, quick, categories])
         return [
-            _result(table[start:end], needed_bert=wanted[start:end].any(), had_bert=ready)
+            _result(table[start:end], needed_bert=needs_bert[start:end].any(), had_bert=ready)
             for start, end in pairwise([0, *sizes.cumsum()])
         ]
 

@@ -16,23 +16,24 @@ from ml.serving.bert import Bert
 from ml.serving.cascade import Cascade, Head
 from ml.serving.classifiers.classifier import LastStage
 from ml.serving.classifiers.context_head import ContextHead
-from ml.serving.classifiers.neural import Neural
-from ml.serving.classifiers.tiered import Tiered
+from ml.serving.classifiers.neural import NeuralClassifier
+from ml.serving.classifiers.tiered import TieredClassifier
 from ml.serving.encoders import Encoder
-from ml.serving.tiers import Tiers
+from ml.serving.ngram_tiers import NgramTiers
 from ml.text.ngrams import WIDTH
 
 Manifest = dict[str, Any]
 
+# This format calls the n-gram stage "tiered" (tiers.safetensors), and the tiered recipe "chain".
 FORMAT = 1
 BASE_FOLDER = Path(__file__).parents[1] / "weights"
 ENGLISH = "english"
-# The models that ship. They share one tiered model, whose file is in the first folder alone.
+# The models that ship. They share one n-gram stage, whose file is in the first folder alone.
 BASES = {ENGLISH: BASE_FOLDER, "multilingual": BASE_FOLDER / "multilingual"}
 _LAST_STAGES: dict[str, type[LastStage]] = {
     "context": ContextHead,
-    "neural": Neural,
-    "chain": Tiered,
+    "neural": NeuralClassifier,
+    "chain": TieredClassifier,
 }
 
 # Stages by hash, so that every community's model shares one copy of them in memory.
@@ -45,32 +46,31 @@ class BadModel(ValueError):
 
 def pack(cascade: Cascade, **about: object) -> tuple[Manifest, dict[str, bytes]]:
     """Return the manifest, with `about` in it, and each file's content."""
-    tiers = cascade.tiers
     heads = {"quick": cascade.quick, "full": cascade.full}
     files = {
-        "tiers.safetensors": save({name: _half(part) for name, part in vars(tiers).items()}),
+        "tiers.safetensors": _pack_ngram_tiers(cascade.ngram_tiers),
         "adapter.safetensors": cascade.bert.adapter,
         **{f"{name}.safetensors": _pack_head(head) for name, head in heads.items()},
     }
-    own_stages = []
+    last_stages = []
     if last := cascade.last:
         files |= last.files
         name = next(name for name, kind in _LAST_STAGES.items() if isinstance(last, kind))
-        own_stages = [{"name": name, "files": list(last.files), **last.settings}]
+        last_stages = [{"name": name, "files": list(last.files), **last.settings}]
     manifest = {
         "format": FORMAT,
         **about,
         "languages": list(cascade.languages),
         "classes": list(CATEGORIES),
         "stages": [
-            {"name": "tiered", "calibration": "quick.safetensors", "exit": cascade.exit},
+            {"name": "tiered", "calibration": "quick.safetensors", "exit": cascade.exit_threshold},
             {
                 "name": "bert",
                 "calibration": "full.safetensors",
                 "hate_lead": cascade.hate_lead,
                 "encoder": asdict(cascade.bert.encoder),
             },
-            *own_stages,
+            *last_stages,
         ],
         "files": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
     }
@@ -94,16 +94,16 @@ def unpack(manifest: Manifest, read: Callable[[str], bytes]) -> Cascade:
     def last_stage(name: str, files: list[str], **settings: Any) -> LastStage:
         return _LAST_STAGES[name](settings, {file: checked(file) for file in files})
 
-    tiered, bert, *own = manifest["stages"]
+    ngram, bert, *last = manifest["stages"]
     return Cascade(
-        tiers=shared("tiers.safetensors", _unpack_tiers),
+        ngram_tiers=shared("tiers.safetensors", _unpack_ngram_tiers),
         bert=shared("adapter.safetensors", lambda file: Bert(Encoder(**bert["encoder"]), file)),
-        quick=_unpack_head(checked(tiered["calibration"])),
+        quick=_unpack_head(checked(ngram["calibration"])),
         full=_unpack_head(checked(bert["calibration"])),
-        exit=tiered["exit"],
+        exit_threshold=ngram["exit"],
         hate_lead=bert["hate_lead"],
         languages=tuple(manifest["languages"]),
-        last=last_stage(**own[0]) if own else None,
+        last=last_stage(**last[0]) if last else None,
     )
 
 
@@ -125,11 +125,11 @@ def read_folder(folder: Path) -> Cascade:
 
 def base_model(name: str = ENGLISH) -> Cascade:
     """Return a model that ships with Flagdesk."""
-    return _shipped(name)
+    return _cached_base_model(name)
 
 
 @cache
-def _shipped(name: str) -> Cascade:
+def _cached_base_model(name: str) -> Cascade:
     def read(file: str) -> bytes:
         return ((BASE_FOLDER if file == "tiers.safetensors" else BASES[name]) / file).read_bytes()
 
@@ -140,8 +140,14 @@ def _half(array: Floats) -> Floats:
     return np.ascontiguousarray(array, np.float16)
 
 
-def _unpack_tiers(content: bytes) -> Tiers:
-    return Tiers(**{name: array.astype(np.float32) for name, array in load(content).items()})
+def _pack_ngram_tiers(stage: NgramTiers) -> bytes:
+    arrays = {"rarity": stage.idf, "weights": stage.weights, "bias": stage.bias}
+    return save({name: _half(array) for name, array in arrays.items()})
+
+
+def _unpack_ngram_tiers(content: bytes) -> NgramTiers:
+    arrays = {name: array.astype(np.float32) for name, array in load(content).items()}
+    return NgramTiers(idf=arrays["rarity"], weights=arrays["weights"], bias=arrays["bias"])
 
 
 def _pack_head(head: Head) -> bytes:

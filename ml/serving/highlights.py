@@ -6,20 +6,20 @@ from ml.scores import Span
 from ml.serving.cascade import Cascade
 from ml.text.disguises import words
 
-_EDGES = ".,;:!?\"'()[]…“”‘’"
-_FLOOR = 0.1
+_PUNCTUATION = ".,;:!?\"'()[]…“”‘’"
+_MIN_SCORE = 0.1
 # Words are marked if they come this close to the worst one, in logits.
-_REACH = 1.5
+_LOGIT_MARGIN = 1.5
 
 
 def highlights(cascade: Cascade, text: str) -> list[Span]:
     """Return [start, end) offsets, in code points, of words that are abusive on their own."""
-    found = [(span, word.strip(_EDGES)) for span, word in words(text)]
+    found = [(span, word.strip(_PUNCTUATION)) for span, word in words(text)]
     distinct = list({word for _, word in found if word})
     if not distinct:
         return []
-    logits = cascade.quick.logits(*cascade.first_stage(distinct))
-    driving = (expit(logits) >= _FLOOR) & (logits >= logits.max() - _REACH)
+    logits = cascade.quick.logits(*cascade.ngram_stage(distinct))
+    driving = (expit(logits) >= _MIN_SCORE) & (logits >= logits.max() - _LOGIT_MARGIN)
     marked = {word for word, drives in zip(distinct, driving, strict=True) if drives}
     return [_trimmed(text, span) for span, word in found if word in marked]
 
@@ -27,4 +27,4 @@ def highlights(cascade: Cascade, text: str) -> list[Span]:
 def _trimmed(text: str, span: Span) -> Span:
     start, end = span
     word = text[start:end]
-    return end - len(word.lstrip(_EDGES)), start + len(word.rstrip(_EDGES))
+    return end - len(word.lstrip(_PUNCTUATION)), start + len(word.rstrip(_PUNCTUATION))

@@ -21,7 +21,7 @@ def session(graph: Path | bytes, *, gpu: bool = False) -> onnxruntime.InferenceS
     return onnxruntime.InferenceSession(graph, options, providers)
 
 
-def windowing(tokenizer_json: bytes, tokens: int) -> Tokenizer:
+def windowed_tokenizer(tokenizer_json: bytes, tokens: int) -> Tokenizer:
     """Return a tokenizer that cuts a long text into windows, which overlap a little."""
     tokenizer = Tokenizer.from_buffer(tokenizer_json)
     tokenizer.no_padding()
@@ -29,14 +29,14 @@ def windowing(tokenizer_json: bytes, tokens: int) -> Tokenizer:
     return tokenizer
 
 
-class TextNetwork:
+class OnnxTextModel:
     """A graph that takes token ids, with its tokenizer."""
 
     def __init__(self, graph: Path | bytes, tokenizer: bytes, tokens: int, gpu: bool = False):
         self._session = session(graph, gpu=gpu)
-        self._tokenizer = windowing(tokenizer, tokens)
+        self._tokenizer = windowed_tokenizer(tokenizer, tokens)
 
-    def read(self, text: str) -> Floats:
+    def predict(self, text: str) -> Floats:
         """Return a row of outputs for each window of the text."""
         first = self._tokenizer.encode(text)
         windows = [first, *first.overflowing]

@@ -18,8 +18,8 @@ _NEGATION = re.compile(
     r"no|not|never|none|nobody|nothing|neither|nor|without|cannot|\w+n't"
     r"|(?:ai|are|ca|could|did|do|does|has|have|is|should|was|were|wo|would)nt"
 )
-_FEWEST_WORDS = 3
-_SHARED = 0.7
+_MIN_WORDS = 3
+_MIN_JACCARD = 0.7
 _SMALL_CHANGE = 3
 
 
@@ -45,7 +45,7 @@ def wording(text: str) -> Words:
 
 def fingerprints(words: Words) -> list[str]:
     """Return keys such that a changed word leaves at least one of them as it was."""
-    if len(words) < _FEWEST_WORDS:
+    if len(words) < _MIN_WORDS:
         return []
     edge = min(4, len(words) // 2)
     longest = sorted(set(words), key=lambda word: (-len(word), word))[:3]
@@ -53,7 +53,7 @@ def fingerprints(words: Words) -> list[str]:
 
 
 def alike(first: Words, second: Words) -> bool:
-    return len({*first} & {*second}) >= _SHARED * len({*first, *second})
+    return len({*first} & {*second}) >= _MIN_JACCARD * len({*first, *second})
 
 
 def difference(shown: Words, other: Words) -> Difference:

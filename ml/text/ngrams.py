@@ -26,10 +26,10 @@ def counts(passages: Sequence[str]) -> csr_array:
     return matrix
 
 
-def features(passages: Sequence[str], rarity: Floats) -> csr_array:
+def features(passages: Sequence[str], idf: Floats) -> csr_array:
     """Return TF-IDF rows of length one."""
     matrix = counts(passages)
-    matrix.data = (1 + np.log(matrix.data)) * rarity[matrix.indices]
+    matrix.data = (1 + np.log(matrix.data)) * idf[matrix.indices]
     lengths = np.sqrt(np.add.reduceat(matrix.data**2, matrix.indptr[:-1]))
     matrix.data /= np.repeat(lengths, np.diff(matrix.indptr))
     return matrix

@@ -10,11 +10,10 @@ from platformdirs import user_cache_path
 from ml.serving.bert import Bert
 from ml.serving.encoders import Encoder
 from ml.serving.files import BASE_FOLDER, pack, write_folder
-from ml.training.base import corpus
-from ml.training.base import training_sets as lessons
+from ml.training.base import corpus, training_sets
 from ml.training.base.bert import fit_adapter
 from ml.training.base.blend import calibrated_cascade
-from ml.training.base.tiers import fit_tiers
+from ml.training.base.ngram_tiers import fit_ngram_tiers
 
 ENCODER = Encoder(
     name="sentence-transformers/all-MiniLM-L6-v2",
@@ -35,16 +34,21 @@ def main() -> None:
     options.cache.mkdir(parents=True, exist_ok=True)
 
     rng = random.Random(0)
-    unseen = corpus.dev_texts(options.data)
-    examples, held_out = lessons.hold_out(corpus.load(options.data, options.cache, rng))
-    examples, held_out = lessons.as_passages(examples, rng), lessons.as_passages(held_out, rng)
-    tiers = fit_tiers(lessons.augmented(examples, unseen, rng))
+    dev_texts = corpus.dev_texts(options.data)
+    examples, held_out = training_sets.hold_out(corpus.load(options.data, options.cache, rng))
+    examples, held_out = (
+        training_sets.as_passages(examples, rng),
+        training_sets.as_passages(held_out, rng),
+    )
+    ngram_tiers = fit_ngram_tiers(training_sets.augmented(examples, dev_texts, rng))
 
     if options.adapter:
         adapter = options.adapter.read_bytes()
     else:
         passes = [
-            lessons.without_the_easiest(lessons.augmented(examples, unseen, rng), tiers, rng)
+            training_sets.without_the_easiest(
+                training_sets.augmented(examples, dev_texts, rng), ngram_tiers, rng
+            )
             for _ in range(options.passes)
         ]
         adapter = fit_adapter(passes, ENCODER, rng)
@@ -53,7 +57,7 @@ def main() -> None:
 
     data_hash = hashlib.sha256(repr([example.text for example in examples]).encode()).hexdigest()
     about = {"recipe": "base", "examples": len(examples), "data_sha256": data_hash}
-    write_folder(options.out, *pack(calibrated_cascade(tiers, bert, held_out), **about))
+    write_folder(options.out, *pack(calibrated_cascade(ngram_tiers, bert, held_out), **about))
 
 
 if __name__ == "__main__":

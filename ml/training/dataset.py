@@ -11,8 +11,8 @@ from ml.text.languages import detect
 
 # A model reads a language once it has learned from this many texts in it.
 TEXTS_FOR_A_LANGUAGE = 200
-_ONE_ASIDE_IN = 8
-_MOST_ASIDE = 2000
+_HOLD_OUT_ONE_IN = 8
+_MAX_HELD_OUT = 2000
 
 
 class CannotTrain(ValueError):
@@ -23,11 +23,11 @@ class CannotTrain(ValueError):
 class Sample:
     text: str
     # The name of its class.
-    answer: str
+    label: str
     context: Context = field(default_factory=Context)
     # How much it counts in the fit.
     weight: float = 1
-    # How many comments it stands for in the calibration; 0 for one that nobody judged.
+    # How many comments it represents in the calibration; 0 for one that nobody judged.
     sampling_weight: float = 1
 
 
@@ -38,14 +38,14 @@ class Dataset:
     # The classes whose chances add up to the score.
     flagged: tuple[str, ...] = VERDICTS[1:]
     # Ordinary comments that nobody judged. Moderators mostly see bad ones, and a model that
-    # was taught by those alone would flag everything.
+    # was trained on those alone would flag everything.
     background: Sequence[str] = ()
     # A community's model must also handle threats and identity, whatever its labels hold.
     gated: bool = False
 
     def about(self) -> dict[str, object]:
         """What a model's manifest says of its data."""
-        content = ascii([(sample.text, sample.answer) for sample in self.samples]).encode()
+        content = ascii([(sample.text, sample.label) for sample in self.samples]).encode()
         return {"examples": len(self.samples), "data_sha256": hashlib.sha256(content).hexdigest()}
 
     def languages(self) -> Counter[str]:
@@ -53,10 +53,10 @@ class Dataset:
 
     def split(self) -> tuple[list[Sample], list[Sample]]:
         """Return the samples to fit, and others to calibrate on. A text's repeats stay with it."""
-        one_in = max(_ONE_ASIDE_IN, len(self.samples) // _MOST_ASIDE)
+        one_in = max(_HOLD_OUT_ONE_IN, len(self.samples) // _MAX_HELD_OUT)
         parts: tuple[list[Sample], list[Sample]] = ([], [])
         for sample in self.samples:
             parts[zlib.crc32(sample.text.encode()) % one_in == 0].append(sample)
-        if missing := set(self.classes) - {sample.answer for sample in parts[0]}:
+        if missing := set(self.classes) - {sample.label for sample in parts[0]}:
             raise CannotTrain(f"There are too few texts of the class {min(missing)!r}.")
         return parts

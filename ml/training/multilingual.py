@@ -13,8 +13,7 @@ from platformdirs import user_cache_path
 from ml.serving.bert import Bert
 from ml.serving.encoders import Encoder
 from ml.serving.files import BASES, base_model, pack, write_folder
-from ml.training.base import corpus
-from ml.training.base import training_sets as lessons
+from ml.training.base import corpus, training_sets
 from ml.training.base.bert import fit_adapter
 from ml.training.base.blend import calibrated_cascade
 
@@ -38,16 +37,18 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=BASES["multilingual"])
     options = parser.parse_args()
 
-    rng, tiers = random.Random(0), base_model().tiers
+    rng, ngram_tiers = random.Random(0), base_model().ngram_tiers
     cache = user_cache_path("flagdesk", ensure_exists=True)
-    sample = corpus.load_some(options.data, cache, rng, _EXAMPLES)
-    examples, held_out = (lessons.as_passages(part, rng) for part in lessons.hold_out(sample))
-    one_pass = lessons.augmented(examples, corpus.dev_texts(options.data), rng)
-    one_pass = lessons.without_the_easiest(one_pass, tiers, rng)
+    sample = corpus.load_sample(options.data, cache, rng, _EXAMPLES)
+    examples, held_out = (
+        training_sets.as_passages(part, rng) for part in training_sets.hold_out(sample)
+    )
+    one_pass = training_sets.augmented(examples, corpus.dev_texts(options.data), rng)
+    one_pass = training_sets.without_the_easiest(one_pass, ngram_tiers, rng)
     bert = Bert(ENCODER, fit_adapter([one_pass], ENCODER, rng))
     bert.prepare()
 
-    cascade = calibrated_cascade(tiers, bert, held_out, bert_alone=True)
+    cascade = calibrated_cascade(ngram_tiers, bert, held_out, bert_alone=True)
     cascade = replace(cascade, languages=tuple(_LANGUAGES.split()))
     manifest, files = pack(cascade, recipe="base", examples=len(examples))
     del files["tiers.safetensors"]

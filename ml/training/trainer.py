@@ -7,6 +7,8 @@ import torch
 from torch import Tensor, nn
 from transformers import get_linear_schedule_with_warmup
 
+from ml.progress import ProgressCallback
+
 Step = TypeVar("Step")
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
@@ -15,15 +17,15 @@ HAS_BFLOAT16 = DEVICE == "cuda" or bool(torch.cpu.get_capabilities().get("avx512
 
 
 def fit(
-    rates: dict[nn.Module, float],
+    learning_rates: dict[nn.Module, float],
     steps: Sequence[Step],
     loss_of: Callable[[Step], Tensor],
-    report: Callable[[float], object],
+    on_progress: ProgressCallback,
 ) -> None:
-    """Train each module at its learning rate. `report` is told the share that is done."""
+    """Train each module at its learning rate. `on_progress` is told the share that is done."""
     groups = [
         {"params": [p for p in module.to(DEVICE).train().parameters() if p.requires_grad], "lr": lr}
-        for module, lr in rates.items()
+        for module, lr in learning_rates.items()
     ]
     optimizer = torch.optim.AdamW(groups, fused=True)
     parameters = [parameter for group in optimizer.param_groups for parameter in group["params"]]
@@ -36,6 +38,6 @@ def fit(
         optimizer.step()
         schedule.step()
         optimizer.zero_grad()
-        report(done / len(steps))
-    for module in rates:
+        on_progress(done / len(steps))
+    for module in learning_rates:
         module.cpu().eval()

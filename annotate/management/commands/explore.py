@@ -8,7 +8,7 @@ from django.core.management import CommandError
 from django.template.loader import render_to_string
 
 from annotate.explore.atlas import atlas
-from annotate.explore.clusters import member, unsaved
+from annotate.explore.clusters import build_cluster, build_member
 from ml.explore.findings import DEFAULT, METHODS, CannotExplore
 from ml.explore.summary import explore
 from ml.serving.files import base_model
@@ -31,23 +31,33 @@ class Command(FileCommand):
         # Chat repeats itself, and one copy of each text is enough to keep.
         texts = [sys.intern(text) for text in self.read(options, text_of) if text.strip()]
         try:
-            with self.progress_bar() as report:
-                found = explore(base_model(), texts, method, clusters=clusters, report=report)
+            with self.progress_bar() as on_progress:
+                found = explore(
+                    base_model(), texts, method, clusters=clusters, on_progress=on_progress
+                )
         except CannotExplore as error:
             raise CommandError(error) from None
 
         points = {point.row: point for point in found.points}
         shown = [
-            (member(kind, row, points.get(row), cluster_id=number), texts[row])
-            for number, kind in enumerate(found.kinds)
-            for row in {*kind.typical, *kind.borderline, *points.keys() & kind.members.tolist()}
+            (build_member(cluster, row, points.get(row), cluster_id=number), texts[row])
+            for number, cluster in enumerate(found.clusters)
+            for row in {
+                *cluster.typical,
+                *cluster.borderline,
+                *points.keys() & cluster.members.tolist(),
+            }
         ]
         context = {
             "name": options["file"].name,
             "count": len(texts),
             "method": method,
             "entries": atlas(
-                (unsaved(kind, pk=number) for number, kind in enumerate(found.kinds)), shown
+                (
+                    build_cluster(cluster, pk=number)
+                    for number, cluster in enumerate(found.clusters)
+                ),
+                shown,
             ),
             "member": Member(),
             "styles": [
@@ -55,4 +65,6 @@ class Command(FileCommand):
             ],
         }
         out.write_text(render_to_string("explore/report.html", context), "utf-8", "replace")
-        self.stdout.write(f"Wrote {len(found.kinds)} clusters of {len(texts):,} comments to {out}.")
+        self.stdout.write(
+            f"Wrote {len(found.clusters)} clusters of {len(texts):,} comments to {out}."
+        )

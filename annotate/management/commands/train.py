@@ -18,7 +18,7 @@ from moderation.files.tables import Row, column_name
 from moderation.management.base import find_community
 from moderation.management.files import FileCommand, text_of
 
-_MOST_CLASSES = 50
+_MAX_CLASSES = 50
 
 
 class Command(FileCommand):
@@ -76,43 +76,47 @@ class Command(FileCommand):
         )
         _check_folder(out)
         self.progress(f"Learning from {len(data.samples):,} rows; flags {', '.join(data.flagged)}.")
-        with self.progress_bar() as report:
-            job = recipes.Job(base_model(options["base"]), data, recipes.Options(**chosen), report)
+        with self.progress_bar() as on_progress:
+            job = recipes.Job(
+                base_model(options["base"]), data, recipes.Options(**chosen), on_progress
+            )
             cascade = recipes.train(recipe, job).cascade
         write_folder(out, *pack(cascade, recipe=recipe, options=chosen, **data.about()))
         self.stdout.write(f"Wrote the model to {out}.")
 
     def _dataset(self, options: dict[str, Any], contexts: Contexts) -> Dataset:
         named = options["class_column"]
-        labels: dict[str, list[bool]] = defaultdict(list)
+        removals: dict[str, list[bool]] = defaultdict(list)
 
         def parse(row: Row) -> Sample:
-            label = (
+            remove = (
                 None
                 if options["flag"] and named
                 else parse_label(row.get(label_column), options["remove_values"])
             )
             if named:
-                answer = "" if row.get(named) is None else str(row[named]).strip()
+                label = "" if row.get(named) is None else str(row[named]).strip()
             else:
-                answer = "" if label is None else VERDICTS[label]
-            if not answer:
+                label = "" if remove is None else VERDICTS[remove]
+            if not label:
                 raise ValueError(f"it has no {'class' if named else 'label'}")
-            labels[answer] += [] if label is None else [label]
-            return Sample(text_of(row), answer, contexts.of(row))
+            removals[label] += [] if remove is None else [remove]
+            return Sample(text_of(row), label, contexts.of(row))
 
         label_column = options["label_column"]
         samples = list(self.read(options, parse, named or label_column))
-        if not 2 <= len(labels) <= _MOST_CLASSES:
-            raise CannotTrain(f"It takes 2 to {_MOST_CLASSES} classes; the file has {len(labels)}.")
+        if not 2 <= len(removals) <= _MAX_CLASSES:
+            raise CannotTrain(
+                f"It takes 2 to {_MAX_CLASSES} classes; the file has {len(removals)}."
+            )
         if not named:
             return Dataset(samples)
-        removed = [name for name, given in labels.items() if sum(given) > len(given) / 2]
-        rarest = Counter(sample.answer for sample in samples).most_common()[-1][0]
+        removed = [name for name, given in removals.items() if sum(given) > len(given) / 2]
+        rarest = Counter(sample.label for sample in samples).most_common()[-1][0]
         flagged = options["flag"] or removed or [rarest]
-        if not set(flagged) < labels.keys():
-            raise CannotTrain(f"Use --flag for some, not all, of: {', '.join(sorted(labels))}.")
-        return Dataset(samples, tuple(sorted(labels)), tuple(sorted(set(flagged))))
+        if not set(flagged) < removals.keys():
+            raise CannotTrain(f"Use --flag for some, not all, of: {', '.join(sorted(removals))}.")
+        return Dataset(samples, tuple(sorted(removals)), tuple(sorted(set(flagged))))
 
 
 def _check_folder(out: Path) -> None:

@@ -44,7 +44,7 @@ class Classifier(LastStage):
         self._is_flagged = np.isin(self.classes, settings["flagged"])
 
     @abstractmethod
-    def chances(self, texts: Sequence[str], contexts: Sequence[Context]) -> Floats:
+    def predict_proba(self, texts: Sequence[str], contexts: Sequence[Context]) -> Floats:
         """Return a row for each text, with the calibrated chance of each class."""
 
     def score_of(self, chances: Floats) -> list[float]:
@@ -54,10 +54,10 @@ class Classifier(LastStage):
     def revise(
         self, results: list[Result], texts: Sequence[str], contexts: Sequence[Context]
     ) -> list[Result]:
-        chances = self.chances(texts, contexts)
+        chances = self.predict_proba(texts, contexts)
         stages = {"classifier": self.score_of(chances)}
         if self.reads_context:
-            stages["text"] = self.score_of(self.chances(texts, [Context()] * len(texts)))
+            stages["text"] = self.score_of(self.predict_proba(texts, [Context()] * len(texts)))
         if self.settings["keeps_threats"]:
             # A few labels cannot teach a new model what a threat is, and none may be missed.
             floors = [r.score if r.categories["threat"] >= LIKELY else 0 for r in results]

@@ -10,32 +10,32 @@ from scipy.special import softmax
 from ml.scores import Context, Floats
 from ml.serving.classifiers.classifier import Classifier, calibrated_softmax
 from ml.serving.classifiers.context_features import encode
-from ml.serving.runtime import TextNetwork, session
+from ml.serving.runtime import OnnxTextModel, session
 from ml.text.disguises import clean
 
-GRAPH, TOKENIZER, SIDE = "network.onnx", "tokenizer.json", "side.onnx"
+GRAPH, TOKENIZER, CONTEXT_GRAPH = "network.onnx", "tokenizer.json", "side.onnx"
 
 
-class Neural(Classifier):
+class NeuralClassifier(Classifier):
     def __init__(self, settings: dict[str, Any], files: dict[str, bytes]) -> None:
         super().__init__(settings, files)
-        # With a side graph, each text is asked about twice: with its context and without.
-        self._read = lru_cache(256)(
-            TextNetwork(files[GRAPH], files[TOKENIZER], settings["tokens"]).read
+        # With a context graph, each text is scored twice: with its context and without.
+        self._predict = lru_cache(256)(
+            OnnxTextModel(files[GRAPH], files[TOKENIZER], settings["tokens"]).predict
         )
-        self._side = session(files[SIDE]) if SIDE in files else None
-        self.reads_context = self.reads_records = SIDE in files
+        self._context_graph = session(files[CONTEXT_GRAPH]) if CONTEXT_GRAPH in files else None
+        self.reads_context = self.reads_records = CONTEXT_GRAPH in files
 
-    def chances(self, texts: Sequence[str], contexts: Sequence[Context]) -> Floats:
+    def predict_proba(self, texts: Sequence[str], contexts: Sequence[Context]) -> Floats:
         return calibrated_softmax(self.logits(texts, contexts), self.settings["calibration"])
 
     def logits(self, texts: Sequence[str], contexts: Sequence[Context]) -> Floats:
         """A text is as bad as its worst window."""
         rows = []
         for text, context in zip(texts, contexts, strict=True):
-            windows = self._read(clean(text)).astype(float)
-            if self._side:
+            windows = self._predict(clean(text)).astype(float)
+            if self._context_graph:
                 features = encode(self.settings["encoding"], [context])
-                windows += self._side.run(None, {"features": features})[0]
+                windows += self._context_graph.run(None, {"features": features})[0]
             rows.append(windows[softmax(windows, 1)[:, self._is_flagged].sum(1).argmax()])
         return np.array(rows)

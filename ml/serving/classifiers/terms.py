@@ -17,7 +17,7 @@ _WORD = re.compile(r"[\w*']+|[?!]")
 
 
 @dataclass(frozen=True)
-class Reading:
+class Analyzer:
     """Which terms a text is made of."""
 
     stop_words: frozenset[str]
@@ -25,8 +25,8 @@ class Reading:
     parent: bool
 
     def terms(self, text: str, context: Context) -> list[str]:
-        above = self._ngrams(context.parent) if self.parent else []
-        return [*self._ngrams(text), *(f"^{term}" for term in above)]
+        of_parent = self._ngrams(context.parent) if self.parent else []
+        return [*self._ngrams(text), *(f"^{term}" for term in of_parent)]
 
     def _ngrams(self, text: str) -> list[str]:
         stems = [_stem(w) for w in _WORD.findall(clean(text)) if w not in self.stop_words]
@@ -38,33 +38,33 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Features:
-    reading: Reading
+class TermFeatures:
+    analyzer: Analyzer
     vocabulary: dict[str, int]
-    rarity: Floats
+    idf: Floats
     # A row for each term.
     projection: Floats
-    # Stands in for a number that is unknown.
-    usual_numbers: Floats
+    # Imputed where a number is unknown.
+    median_numbers: Floats
 
-    def of(self, text: str, context: Context) -> Floats:
-        terms = self.reading.terms(text, context)
-        columns, weights = tf_idf(terms, self.vocabulary, self.rarity)
-        known = numbers(text, context)
-        known = np.where(np.isnan(known), self.usual_numbers, known)
+    def transform(self, text: str, context: Context) -> Floats:
+        terms = self.analyzer.terms(text, context)
+        columns, weights = tf_idf(terms, self.vocabulary, self.idf)
+        known = numeric_features(text, context)
+        known = np.where(np.isnan(known), self.median_numbers, known)
         return np.concatenate([weights @ self.projection[columns], known], dtype=np.float32)
 
 
 def tf_idf(
-    terms: Sequence[str], vocabulary: dict[str, int], rarity: Floats
+    terms: Sequence[str], vocabulary: dict[str, int], idf: Floats
 ) -> tuple[list[int], Floats]:
     """Return the columns and values of a row of length one."""
     counts = Counter(vocabulary[term] for term in terms if term in vocabulary)
-    weights = (1 + np.log(list(counts.values()))) * rarity[list(counts)]
+    weights = (1 + np.log(list(counts.values()))) * idf[list(counts)]
     return list(counts), weights / (np.linalg.norm(weights) or 1)
 
 
-def numbers(text: str, context: Context) -> Floats:
+def numeric_features(text: str, context: Context) -> Floats:
     """The length, and then the context's numbers, on a scale that a linear tier can use too."""
     found = (len(text), context.votes, context.depth, context.seconds_since_parent)
     return np.arcsinh([math.nan if number is None else number for number in found]) / 10

@@ -10,14 +10,14 @@ from safetensors.numpy import load, save
 
 from ml.scores import Context, Floats
 from ml.serving.classifiers.classifier import Classifier, calibrated_softmax
-from ml.serving.classifiers.terms import Features, Reading
+from ml.serving.classifiers.terms import Analyzer, TermFeatures
 from ml.serving.runtime import session
 
-# With less chance than this of belonging further down, a text is dropped.
-_DROPPED = 0.01
+# With less chance than this of reaching a tier, a text gets its class priors without running it.
+_MIN_CHANCE_TO_RUN = 0.01
 
 
-class Tiered(Classifier):
+class TieredClassifier(Classifier):
     """A tier answers with one chance for each class that it drops, and one for all the rest."""
 
     def __init__(self, settings: dict[str, Any], files: dict[str, bytes]) -> None:
@@ -26,20 +26,20 @@ class Tiered(Classifier):
         self._features = unpack_features(files)
         self._graphs = [session(files[tier["file"]]) for tier in settings["tiers"]]
 
-    def chances(self, texts: Sequence[str], contexts: Sequence[Context]) -> Floats:
+    def predict_proba(self, texts: Sequence[str], contexts: Sequence[Context]) -> Floats:
         return np.array(
-            [self._down_the_chain(row) for row in map(self._features.of, texts, contexts)]
+            [self._predict_row(row) for row in map(self._features.transform, texts, contexts)]
         )
 
-    def _down_the_chain(self, features: Floats) -> list[float]:
+    def _predict_row(self, features: Floats) -> list[float]:
         found: dict[str, float] = {}
         left = 1.0
         for tier, graph in zip(self.settings["tiers"], self._graphs, strict=True):
-            answer = np.array(tier["usual"])
-            if left >= _DROPPED:
-                answer = calibrated_softmax(tier_logits(graph, features), tier["calibration"])
-            found |= dict(zip(tier["drops"], left * answer, strict=False))
-            left *= answer[-1]
+            chances = np.array(tier["usual"])
+            if left >= _MIN_CHANCE_TO_RUN:
+                chances = calibrated_softmax(tier_logits(graph, features), tier["calibration"])
+            found |= dict(zip(tier["drops"], left * chances, strict=False))
+            left *= chances[-1]
         return [found[name] for name in self.classes]
 
 
@@ -49,23 +49,25 @@ def tier_logits(graph: InferenceSession, features: Floats) -> Floats:
     return logits
 
 
-def pack_features(features: Features) -> dict[str, bytes]:
-    reading = vars(features.reading) | {"stop_words": sorted(features.reading.stop_words)}
+def pack_features(features: TermFeatures) -> dict[str, bytes]:
+    analyzer = vars(features.analyzer) | {"stop_words": sorted(features.analyzer.stop_words)}
     arrays = {
-        "rarity": features.rarity,
+        "rarity": features.idf,
         "projection": np.ascontiguousarray(features.projection, np.float16),
-        "usual_numbers": features.usual_numbers,
+        "usual_numbers": features.median_numbers,
     }
     return {
-        "terms.json": json.dumps({**reading, "vocabulary": list(features.vocabulary)}).encode(),
+        "terms.json": json.dumps({**analyzer, "vocabulary": list(features.vocabulary)}).encode(),
         "terms.safetensors": save(arrays),
     }
 
 
-def unpack_features(files: dict[str, bytes]) -> Features:
-    terms = json.loads(files["terms.json"])
-    return Features(
-        Reading(frozenset(terms["stop_words"]), terms["ngrams"], terms["parent"]),
+def unpack_features(files: dict[str, bytes]) -> TermFeatures:
+    terms, arrays = json.loads(files["terms.json"]), load(files["terms.safetensors"])
+    return TermFeatures(
+        Analyzer(frozenset(terms["stop_words"]), terms["ngrams"], terms["parent"]),
         {term: column for column, term in enumerate(terms["vocabulary"])},
-        **load(files["terms.safetensors"]),
+        idf=arrays["rarity"],
+        projection=arrays["projection"],
+        median_numbers=arrays["usual_numbers"],
     )

@@ -12,9 +12,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
-from ml.compiling.network import Network
+from ml.compiling.lora_bert import LoraBert
 from ml.serving.encoders import Encoder
-from ml.serving.runtime import windowing
+from ml.serving.runtime import windowed_tokenizer
 from ml.training.base.examples import CHAT_LINES, Example, targets
 from ml.training.trainer import DEVICE, fit
 
@@ -34,18 +34,18 @@ def fit_adapter(passes: Sequence[Sequence[Example]], encoder: Encoder, rng: rand
     """Train on each list of examples in turn, and return the adapter as safetensors."""
     torch.manual_seed(rng.getrandbits(32))
     folder = encoder.fetch()
-    network = Network(folder, layers=encoder.layers, rank=encoder.rank)
+    network = LoraBert(folder, layers=encoder.layers, rank=encoder.rank)
     batches = [batch for examples in passes for batch in _batches(examples, folder, rng)]
     weights = torch.tensor(_CATEGORY_WEIGHTS, device=DEVICE)
 
     def loss_of(batch: Batch) -> Tensor:
-        ids, wanted, is_chat = (tensor.to(DEVICE) for tensor in batch)
+        ids, labels, is_chat = (tensor.to(DEVICE) for tensor in batch)
         logits = network(ids.clamp(0), ids != _PADDING)[0].float()
         losses = binary_cross_entropy_with_logits(
-            logits, wanted.nan_to_num(), weight=weights * ~wanted.isnan(), reduction="none"
+            logits, labels.nan_to_num(), weight=weights * ~labels.isnan(), reduction="none"
         )
         # Cross-entropy hardly tells 1% from 0.1%, but that order is what ranks mild chat.
-        gaps = (logits[:, 0] - wanted[:, 0].logit(1e-4)).square()
+        gaps = (logits[:, 0] - labels[:, 0].logit(1e-4)).square()
         total: Tensor = losses.sum() + _LOGIT_WEIGHT * gaps[is_chat].sum()
         # Between a mean and a sum: a batch of many short rows holds more labels, but easier ones.
         return total / math.sqrt(len(ids) * _BATCH_ROWS)
@@ -57,9 +57,9 @@ def fit_adapter(passes: Sequence[Sequence[Example]], encoder: Encoder, rng: rand
 
 def _batches(examples: Sequence[Example], folder: str, rng: random.Random) -> list[Batch]:
     """Group rows of one length, so that almost no time goes on padding."""
-    tokenizer = windowing(Path(folder, "tokenizer.json").read_bytes(), 128)
+    tokenizer = windowed_tokenizer(Path(folder, "tokenizer.json").read_bytes(), 128)
     ids = [encoding.ids for encoding in tokenizer.encode_batch([e.text for e in examples])]
-    wanted = torch.from_numpy(targets(examples))
+    labels = torch.from_numpy(targets(examples))
     is_chat = torch.tensor([example.source == CHAT_LINES for example in examples])
     groups: list[list[int]] = [[]]
     for row in sorted(range(len(ids)), key=lambda row: (len(ids[row]), rng.random())):
@@ -70,7 +70,7 @@ def _batches(examples: Sequence[Example], folder: str, rng: random.Random) -> li
     return [
         (
             pad_sequence([torch.tensor(ids[i]) for i in rows], True, _PADDING),
-            wanted[rows],
+            labels[rows],
             is_chat[rows],
         )
         for rows in groups

@@ -8,39 +8,39 @@ from scipy.special import expit
 from ml.scores import CATEGORIES, Floats
 from ml.serving.bert import Bert
 from ml.serving.cascade import Cascade, Head
-from ml.serving.tiers import QUESTIONS, Tiers
+from ml.serving.ngram_tiers import OUTPUTS, NgramTiers
 from ml.text import ngrams
 from ml.training.base.examples import Example, targets
 from ml.training.calibration import fit_platt_scaling
 
 # The one large set that is a real site's traffic, where about this share is toxic.
-_SITE = "jigsaw"
-_NATURAL_SHARE = 0.1
+_CALIBRATION_SOURCE = "jigsaw"
+_TOXIC_SHARE = 0.1
 # The exit clears this share of that site's harmless passages.
-_CLEARED = 0.5
+_CLEARED_SHARE = 0.5
 # Set and not fitted: a fit trusts BERT's `toxic` alone, which carries less well to other sites.
-_FROM_TIERS = {"toxic": 0.6}
-_FROM_BERT = {"toxic": 1.0, "insult": 0.3, "identity_hate": 0.3}
+_FULL_NGRAM_WEIGHTS = {"toxic": 0.6}
+_FULL_BERT_WEIGHTS = {"toxic": 1.0, "insult": 0.3, "identity_hate": 0.3}
 _HATE_LEAD = 1.5
 # Polite hate is what n-grams miss most, so talk of groups is slower to be cleared.
-_FROM_TIERS_ALONE = {"toxic": 1.0, "identity_hate": 0.3}
+_QUICK_NGRAM_WEIGHTS = {"toxic": 1.0, "identity_hate": 0.3}
 
 
 def calibrated_cascade(
-    tiers: Tiers, bert: Bert, held_out: Sequence[Example], *, bert_alone: bool = False
+    ngram_tiers: NgramTiers, bert: Bert, held_out: Sequence[Example], *, bert_alone: bool = False
 ) -> Cascade:
     """With `bert_alone` the tiers, which read only English, have no say and clear nothing."""
-    examples = [example for example in held_out if example.source == _SITE]
+    examples = [example for example in held_out if example.source == _CALIBRATION_SOURCE]
     texts, toxic = [example.text for example in examples], targets(examples)[:, 0] == 1
-    features = ngrams.features(texts, tiers.rarity)
-    tier_logits = tiers.logits(features)
-    both = np.hstack([tier_logits, bert.read(texts)])
-    quick = _calibrated_head(tier_logits, _blend(_FROM_TIERS_ALONE, QUESTIONS), toxic)
-    from_tiers = _blend({} if bert_alone else _FROM_TIERS, QUESTIONS)
-    full = _calibrated_head(both, from_tiers + _blend(_FROM_BERT, CATEGORIES), toxic)
-    harmless = expit(quick.logits(features, tier_logits))[~toxic]
-    exit = 0 if bert_alone else round(float(np.quantile(harmless, _CLEARED)), 5)
-    return Cascade(tiers, bert, quick, full, exit, 0 if bert_alone else _HATE_LEAD)
+    features = ngrams.features(texts, ngram_tiers.idf)
+    ngram_logits = ngram_tiers.logits(features)
+    both = np.hstack([ngram_logits, bert.predict(texts)])
+    quick = _calibrated_head(ngram_logits, _blend(_QUICK_NGRAM_WEIGHTS, OUTPUTS), toxic)
+    from_ngrams = _blend({} if bert_alone else _FULL_NGRAM_WEIGHTS, OUTPUTS)
+    full = _calibrated_head(both, from_ngrams + _blend(_FULL_BERT_WEIGHTS, CATEGORIES), toxic)
+    harmless = expit(quick.logits(features, ngram_logits))[~toxic]
+    exit_threshold = 0 if bert_alone else round(float(np.quantile(harmless, _CLEARED_SHARE)), 5)
+    return Cascade(ngram_tiers, bert, quick, full, exit_threshold, 0 if bert_alone else _HATE_LEAD)
 
 
 def _blend(shares: dict[str, float], columns: Sequence[str]) -> list[float]:
@@ -50,5 +50,5 @@ def _blend(shares: dict[str, float], columns: Sequence[str]) -> list[float]:
 def _calibrated_head(stages: Floats, blend: list[float], toxic: np.ndarray) -> Head:
     """Return a head that blends the first columns of `stages`, with Platt scaling."""
     weights = np.pad(blend, (0, stages.shape[1] - len(blend)))
-    scaling = fit_platt_scaling(stages @ weights, toxic, _NATURAL_SHARE)
+    scaling = fit_platt_scaling(stages @ weights, toxic, _TOXIC_SHARE)
     return scaling.fold_into(Head(np.zeros(ngrams.WIDTH), weights, np.zeros(1)))

@@ -15,26 +15,26 @@ from ml.text.disguises import clean
 from ml.text.passages import LENGTH
 from ml.training.base.examples import CHAT_LINES, UNRATED, Example, rated
 from ml.training.base.identities import names_a_group
-from ml.training.base.teacher import teach
+from ml.training.base.teacher import soft_labels
 
 _JIGSAW_COLUMNS = ("label", "severe_toxic", "obscene", "threat", "insult", "identity_hate")
 _HATE_SETS = ("stormfront", "fox_news", "measuring_hate")
 _HANDLE = re.compile(r"(?:\bRT )?@(?:u[0-9a-f]{6}|user)\b:?|https?://\S+|\bURL\b")
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]*")
 _WORD = re.compile(r"[a-z]{2,15}")
-_RUNS = 70_000
+_CHAT_LINE_COUNT = 70_000
 
 
 def load(folder: Path, cache: Path, rng: random.Random) -> list[Example]:
     """Return the examples, with their text as it was written."""
     examples = _examples(folder, rng)
-    return _fill_in(examples, cache) + _fill_in(_chat_lines(examples, rng), cache)
+    return _with_soft_labels(examples, cache) + _with_soft_labels(_chat_lines(examples, rng), cache)
 
 
-def load_some(folder: Path, cache: Path, rng: random.Random, count: int) -> list[Example]:
+def load_sample(folder: Path, cache: Path, rng: random.Random, count: int) -> list[Example]:
     """Return a sample of the examples that fit in one passage."""
     short = [example for example in _examples(folder, rng) if len(example.text) <= LENGTH]
-    return _fill_in(rng.sample(short, count), cache)
+    return _with_soft_labels(rng.sample(short, count), cache)
 
 
 def dev_texts(folder: Path) -> set[str]:
@@ -110,7 +110,7 @@ def _chat_lines(examples: list[Example], rng: random.Random) -> list[Example]:
     """No set that may ship is chat, so single words and runs of a few stand in for it."""
     informal = [e for e in examples if e.toxic or e.source in ("davidson", "measuring_hate")]
     lines = []
-    for example in rng.choices(informal, k=_RUNS):
+    for example in rng.choices(informal, k=_CHAT_LINE_COUNT):
         words = clean(example.text).split()
         start = rng.randrange(len(words) or 1)
         lines.append(" ".join(words[start : start + rng.randint(1, 5)]).strip('.,;:"'))
@@ -119,12 +119,12 @@ def _chat_lines(examples: list[Example], rng: random.Random) -> list[Example]:
     return [Example(line, rated(), CHAT_LINES) for line in dict.fromkeys(lines) if line]
 
 
-def _fill_in(examples: list[Example], cache: Path) -> list[Example]:
+def _with_soft_labels(examples: list[Example], cache: Path) -> list[Example]:
     """Ask the teacher about each example whose source does not say if it is toxic."""
     unrated = [i for i, example in enumerate(examples) if example.targets[0] is UNRATED]
     examples = examples.copy()
-    taught = teach([examples[i].text for i in unrated], cache)
-    for i, (toxic, severe, obscene, threat, insult, hate) in zip(unrated, taught, strict=True):
+    predicted = soft_labels([examples[i].text for i in unrated], cache)
+    for i, (toxic, severe, obscene, threat, insult, hate) in zip(unrated, predicted, strict=True):
         example = examples[i]
         # The teacher takes a group's name for abuse, so it is only asked about the rest.
         if names_a_group(example.text):

@@ -16,7 +16,7 @@ TEACHER = "unitary/toxic-bert"
 _BATCH = 64
 
 
-def teach(texts: Sequence[str], cache: Path) -> Floats:
+def soft_labels(texts: Sequence[str], cache: Path) -> Floats:
     """Return the teacher's chance of each category. Its outputs are in our order."""
     saved = cache / f"teacher-{hashlib.sha256(repr(texts).encode()).hexdigest()[:16]}.npy"
     if not saved.exists():

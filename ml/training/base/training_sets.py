@@ -7,23 +7,23 @@ from dataclasses import replace
 from scipy.special import expit
 
 from ml.scores import Floats
-from ml.serving.tiers import Tiers
+from ml.serving.ngram_tiers import NgramTiers
 from ml.text import ngrams
 from ml.text.passages import passages
 from ml.training.base.augment import variations
 from ml.training.base.examples import Example
+from ml.training.base.ngram_tiers import fit_ngram_tiers
 from ml.training.base.sentences import sentences
-from ml.training.base.tiers import fit_tiers
 
 _SENTENCES = 12_000
 
 
 def hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
     """Set one text in sixteen aside, for calibration."""
-    aside = [zlib.crc32(example.text.encode()) % 16 == 0 for example in examples]
+    is_held_out = [zlib.crc32(example.text.encode()) % 16 == 0 for example in examples]
     return (
-        [example for example, out in zip(examples, aside, strict=True) if not out],
-        [example for example, out in zip(examples, aside, strict=True) if out],
+        [example for example, out in zip(examples, is_held_out, strict=True) if not out],
+        [example for example, out in zip(examples, is_held_out, strict=True) if out],
     )
 
 
@@ -31,25 +31,27 @@ def as_passages(examples: list[Example], rng: random.Random) -> list[Example]:
     """A long toxic text is toxic in its worst passage; a long harmless one is harmless in any."""
     cut = [(example, passages(example.text)) for example in examples]
     whole = [replace(example, text=parts[0]) for example, parts in cut if len(parts) == 1]
-    judge = fit_tiers(whole, questions=["toxic"])
+    scorer = fit_ngram_tiers(whole, outputs=["toxic"])
     for example, parts in cut:
         if len(parts) > 1:
-            worst = parts[_toxicity(parts, judge).argmax()]
+            worst = parts[_toxicity(parts, scorer).argmax()]
             chosen = [worst] if example.toxic else dict.fromkeys([worst, rng.choice(parts)])
             whole += [replace(example, text=text) for text in chosen]
     return whole
 
 
-def augmented(examples: list[Example], unseen: set[str], rng: random.Random) -> list[Example]:
+def augmented(examples: list[Example], excluded: set[str], rng: random.Random) -> list[Example]:
     """Add fresh made-up examples, and drop any whose text must stay unseen."""
     examples = examples + sentences(_SENTENCES, rng)
     examples += variations(examples, rng)
-    return [example for example in examples if example.text.strip(".!? ") not in unseen]
+    return [example for example in examples if example.text.strip(".!? ") not in excluded]
 
 
-def without_the_easiest(examples: list[Example], tiers: Tiers, rng: random.Random) -> list[Example]:
+def without_the_easiest(
+    examples: list[Example], ngram_tiers: NgramTiers, rng: random.Random
+) -> list[Example]:
     """Long, plainly fine passages cost BERT the most time and teach it the least."""
-    toxicity = _toxicity([example.text for example in examples], tiers)
+    toxicity = _toxicity([example.text for example in examples], ngram_tiers)
     return [
         example
         for example, chance in zip(examples, toxicity, strict=True)
@@ -57,6 +59,6 @@ def without_the_easiest(examples: list[Example], tiers: Tiers, rng: random.Rando
     ]
 
 
-def _toxicity(texts: list[str], tiers: Tiers) -> Floats:
-    chances: Floats = expit(tiers.logits(ngrams.features(texts, tiers.rarity))[:, 0])
+def _toxicity(texts: list[str], ngram_tiers: NgramTiers) -> Floats:
+    chances: Floats = expit(ngram_tiers.logits(ngrams.features(texts, ngram_tiers.idf))[:, 0])
     return chances

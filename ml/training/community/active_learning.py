@@ -8,10 +8,10 @@ from ml.serving.cascade import Cascade
 from ml.text import ngrams
 from ml.text.passages import passages
 
-_AT_A_TIME = 5
+_PICKS_PER_ROUND = 5
 
 
-def most_telling(
+def select_for_labelling(
     model: Cascade, pool: Sequence[str], known: Sequence[str], count: int
 ) -> list[str]:
     """Pick texts that the model is unsure of, with wording that is common and not yet labelled.
@@ -26,17 +26,17 @@ def most_telling(
         return []
     scores = np.array([result.score for result in model.score(texts)])
     # Leans to the low side: what the model misses teaches more than what it half suspects.
-    doubt = scores * (1 - scores) ** 3
-    squares = ngrams.features([*openings, *labelled], model.tiers.rarity).power(2)
+    uncertainty = scores * (1 - scores) ** 3
+    squares = ngrams.features([*openings, *labelled], model.ngram_tiers.idf).power(2)
     candidates, covered = squares[: len(texts)], squares[len(texts) :].sum(0)
     common = np.log(np.bincount(candidates.indices, minlength=ngrams.WIDTH).clip(1.5))
     chosen: list[int] = []
     while left := min(count, len(texts)) - len(chosen):
-        worth = doubt * (candidates @ (common / (0.1 + covered)).astype(np.float32))
-        worth[chosen] = -1
-        for _ in range(min(left, _AT_A_TIME)):
-            chosen.append(int(worth.argmax()))
+        utility = uncertainty * (candidates @ (common / (0.1 + covered)).astype(np.float32))
+        utility[chosen] = -1
+        for _ in range(min(left, _PICKS_PER_ROUND)):
+            chosen.append(int(utility.argmax()))
             row = candidates[[chosen[-1]]]
             covered[row.indices] += row.data
-            worth[chosen[-1]] = -1
+            utility[chosen[-1]] = -1
     return [texts[row] for row in chosen]

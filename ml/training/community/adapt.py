@@ -6,7 +6,7 @@ the labels say nothing the new model behaves as the base does.
 
 import os
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -14,13 +14,14 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from scipy.special import expit
 
+from ml.progress import ProgressCallback
 from ml.scores import Floats
 from ml.serving.cascade import SHORTEST_CLEARED, Cascade
-from ml.serving.tiers import QUESTIONS
+from ml.serving.ngram_tiers import OUTPUTS
 from ml.text.ngrams import WIDTH
 from ml.text.passages import passages
 from ml.training.community.heads import FOLDS, TrainingSet, adapt_head
-from ml.training.community.safety_examples import BACKGROUND_WEIGHT, REMOVE, reminders
+from ml.training.community.safety_examples import BACKGROUND_WEIGHT, REMOVE, safety_examples
 from ml.training.dataset import Sample
 
 _PASSAGES_PER_TEXT = 3
@@ -31,23 +32,23 @@ def adapt(
     base: Cascade,
     samples: Sequence[Sample],
     background: Sequence[str],
-    report: Callable[[float], object],
+    on_progress: ProgressCallback,
 ) -> tuple[Cascade, Floats]:
     """Return the adapted cascade, and each sample's score from a model that had not seen it.
 
     `background`, ordinary comments that nobody judged, is held near the base's scores.
     """
     texts = [sample.text for sample in samples]
-    made_up = [sample.text for sample in reminders()]
-    cut = [_telling_passages(base, text) for text in [*texts, *background, *made_up]]
-    owners = np.repeat(np.arange(len(cut)), [len(parts) for parts in cut])
-    parts = [part for text in cut for part in text]
-    ngrams, stages, chances = _read(base, parts, lambda share: report(0.6 * share))
+    safety_texts = [sample.text for sample in safety_examples()]
+    by_text = [_worst_passages(base, text) for text in [*texts, *background, *safety_texts]]
+    owners = np.repeat(np.arange(len(by_text)), [len(parts) for parts in by_text])
+    parts = [part for text in by_text for part in text]
+    ngrams, stages, chances = _run_stages(base, parts, lambda share: on_progress(0.6 * share))
     used = _drop_unused_columns(ngrams)
 
     labelled = owners < len(texts)
     targets, sampling_weight = chances.astype(float), np.zeros(len(parts))
-    given = np.array([(s.answer == REMOVE, s.sampling_weight, s.weight) for s in samples])
+    given = np.array([(s.label == REMOVE, s.sampling_weight, s.weight) for s in samples])
     targets[labelled], sampling_weight[labelled], weights = given[owners[labelled]].T
     # A removal is blamed on its passages in proportion to how bad they look.
     blame = np.where(targets == 1, chances + 0.05, 1)
@@ -55,48 +56,50 @@ def adapt(
     is_main = shares >= 0.5
     shares[labelled] *= weights
     shares[~labelled & (owners < len(texts) + len(background))] *= BACKGROUND_WEIGHT
-    # Repeats of a text share a fold, or cross-validation would reward learning by heart.
-    folds = np.array([zlib.crc32(text[0].encode()) % FOLDS for text in cut])[owners]
+    # Repeats of a text share a fold, or cross-validation would reward memorising.
+    folds = np.array([zlib.crc32(text[0].encode()) % FOLDS for text in by_text])[owners]
     data = TrainingSet(ngrams, targets, shares, folds, sampling_weight)
 
-    full, unseen = adapt_head(base.full, data, used, stages)
-    report(0.8)
-    quick, quickly = adapt_head(base.quick, data, used, stages[:, : len(QUESTIONS)])
+    full, out_of_fold = adapt_head(base.full, data, used, stages)
+    on_progress(0.8)
+    quick, quick_out_of_fold = adapt_head(base.quick, data, used, stages[:, : len(OUTPUTS)])
     # The exit may not clear what this community removes.
     clearable = np.array([len(part) >= SHORTEST_CLEARED for part in parts])
-    removed = expit(quickly[clearable & (targets == 1) & is_main])
+    removed = expit(quick_out_of_fold[clearable & (targets == 1) & is_main])
     lowest = float(np.quantile(removed, 0.005, method="lower")) if len(removed) else 1
-    worst = np.maximum.reduceat(expit(unseen), np.searchsorted(owners, np.arange(len(cut))))
-    return replace(base, quick=quick, full=full, exit=min(base.exit, lowest), hate_lead=0), worst[
-        : len(texts)
-    ]
+    worst = np.maximum.reduceat(
+        expit(out_of_fold), np.searchsorted(owners, np.arange(len(by_text)))
+    )
+    exit_threshold = min(base.exit_threshold, lowest)
+    adapted = replace(base, quick=quick, full=full, exit_threshold=exit_threshold, hate_lead=0)
+    return adapted, worst[: len(texts)]
 
 
-def _telling_passages(base: Cascade, text: str) -> list[str]:
+def _worst_passages(base: Cascade, text: str) -> list[str]:
     parts = passages(text)
     if len(parts) <= _PASSAGES_PER_TEXT:
         return parts
-    worst_first = np.argsort(-base.quick.logits(*base.first_stage(parts)))
+    worst_first = np.argsort(-base.quick.logits(*base.ngram_stage(parts)))
     return [parts[row] for row in worst_first[:_PASSAGES_PER_TEXT]]
 
 
-def _read(
-    base: Cascade, parts: list[str], report: Callable[[float], object]
+def _run_stages(
+    base: Cascade, parts: list[str], on_progress: ProgressCallback
 ) -> tuple[csr_array, Floats, Floats]:
     """Return each passage's n-grams, what both stages made of it, and its score."""
 
-    def read(start: int) -> tuple[csr_array, Floats, Floats]:
+    def run(start: int) -> tuple[csr_array, Floats, Floats]:
         chunk = parts[start : start + _CHUNK]
-        ngrams, tier_logits = base.first_stage(chunk)
-        stages = np.hstack([tier_logits, base.bert.read(chunk)])
+        ngrams, ngram_logits = base.ngram_stage(chunk)
+        stages = np.hstack([ngram_logits, base.bert.predict(chunk)])
         # A copy, as the matrix holds on to the room that its repeated n-grams took.
         return ngrams.copy(), stages, expit(base.full.logits(ngrams, stages))
 
     chunks = []
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for chunk in pool.map(read, range(0, len(parts), _CHUNK)):
+        for chunk in pool.map(run, range(0, len(parts), _CHUNK)):
             chunks.append(chunk)
-            report(min(len(chunks) * _CHUNK / len(parts), 1))
+            on_progress(min(len(chunks) * _CHUNK / len(parts), 1))
     ngrams, stages, chances = zip(*chunks, strict=True)
     return vstack(ngrams), np.vstack(stages), np.concatenate(chances)
 

@@ -11,7 +11,7 @@ from ml.serving.cascade import Cascade
 _SUITE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
-def behaviour(cascade: Cascade) -> dict[str, float]:
+def pass_rates(cascade: Cascade) -> dict[str, float]:
     """Return the share of each group of sentences that the model gets right."""
 
     def flagged(texts: list[str]) -> np.ndarray:

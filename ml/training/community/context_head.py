@@ -10,20 +10,20 @@ from ml.serving.classifiers.context_head import ContextHead, logits_of
 from ml.training.dataset import Sample
 from ml.training.logistic import OffsetRegression
 
-_FEWEST = 100
+_MIN_SAMPLES = 100
 _L2_PENALTY = 20
 
 
-def fit_context_head(samples: Sequence[Sample], unseen: Floats) -> ContextHead | None:
-    """`unseen` is each sample's score from a text model that had not seen it.
+def fit_context_head(samples: Sequence[Sample], out_of_fold: Floats) -> ContextHead | None:
+    """`out_of_fold` is each sample's score from a text model that had not seen it.
 
     There is no bias, so a text without context keeps its score.
     """
     rows = [row for row, sample in enumerate(samples) if sample.context.numbers]
     contexts = [samples[row].context for row in rows]
-    if len(rows) < _FEWEST or not (encoding := fit_encoding(contexts))["numbers"]:
+    if len(rows) < _MIN_SAMPLES or not (encoding := fit_encoding(contexts))["numbers"]:
         return None
-    removed = np.array([samples[row].answer == VERDICTS[1] for row in rows], float)
-    features, offset = encode(encoding, contexts), logits_of(unseen[rows])
+    removed = np.array([samples[row].label == VERDICTS[1] for row in rows], float)
+    features, offset = encode(encoding, contexts), logits_of(out_of_fold[rows])
     regression = OffsetRegression.of_dense(features, offset, removed, np.ones(len(rows)))
     return ContextHead({"encoding": encoding, "weights": regression.fit(_L2_PENALTY).tolist()}, {})

@@ -8,8 +8,8 @@ import numpy as np
 from ml.scores import Floats
 
 _RESAMPLES = 1000
-_SURE = 0.9
-_SERIOUS_LOSS = 0.25
+_CONFIDENCE = 0.9
+_MAX_PASS_RATE_DROP = 0.25
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Trial:
+class Comparison:
     """Held-out labels of both classes, what each stands for, and two models' scores."""
 
     labels: np.ndarray
@@ -28,26 +28,33 @@ class Trial:
     candidate: Floats
 
 
-def ranks_better(trial: Trial) -> Check:
+def ranks_better(comparison: Comparison) -> Check:
     """A paired bootstrap of AUC: both models meet the same draws."""
-    places = [np.unique(scores, return_inverse=True)[1] for scores in (trial.live, trial.candidate)]
+    ranks = [
+        np.unique(scores, return_inverse=True)[1]
+        for scores in (comparison.live, comparison.candidate)
+    ]
 
     def aucs(weights: Floats) -> list[float]:
-        return [_auc(trial.labels, place, weights) for place in places]
+        return [_auc(comparison.labels, rank, weights) for rank in ranks]
 
-    wins = float(np.mean([candidate > live for live, candidate in map(aucs, _draws(trial))]))
-    before, after = aucs(trial.weights)
-    change = f"AUC {before:.3f} → {after:.3f} on {len(trial.labels):,} held-out labels"
+    wins = float(
+        np.mean([candidate > live for live, candidate in map(aucs, _bootstrap_weights(comparison))])
+    )
+    before, after = aucs(comparison.weights)
+    change = f"AUC {before:.3f} → {after:.3f} on {len(comparison.labels):,} held-out labels"
     if after <= before:
         return Check(False, f"It ranks comments no better than the live model ({change}).")
-    if wins < _SURE:
+    if wins < _CONFIDENCE:
         return Check(False, f"Its gain in ranking could be chance ({change}).")
     return Check(True, f"It ranks comments better than the live model ({change}).")
 
 
-def catches_as_much(trial: Trial, threshold: float) -> Check:
-    queue = trial.weights[trial.live >= threshold].sum()
-    before, after = (_recall(trial, scores, queue) for scores in (trial.live, trial.candidate))
+def catches_as_much(comparison: Comparison, threshold: float) -> Check:
+    queue = comparison.weights[comparison.live >= threshold].sum()
+    before, after = (
+        _recall(comparison, scores, queue) for scores in (comparison.live, comparison.candidate)
+    )
     passed = round(after, 6) >= round(before, 6)
     return Check(
         passed,
@@ -56,13 +63,18 @@ def catches_as_much(trial: Trial, threshold: float) -> Check:
     )
 
 
-def is_as_well_calibrated(trial: Trial) -> Check:
+def is_as_well_calibrated(comparison: Comparison) -> Check:
     before, after = (
-        np.average((scores - trial.labels) ** 2, weights=trial.weights)
-        for scores in (trial.live, trial.candidate)
+        np.average((scores - comparison.labels) ** 2, weights=comparison.weights)
+        for scores in (comparison.live, comparison.candidate)
     )
-    worse_by = (trial.candidate - trial.labels) ** 2 - (trial.live - trial.labels) ** 2
-    passed = bool(np.mean([weights @ worse_by > 0 for weights in _draws(trial)]) < _SURE)
+    worse_by = (comparison.candidate - comparison.labels) ** 2 - (
+        comparison.live - comparison.labels
+    ) ** 2
+    passed = bool(
+        np.mean([weights @ worse_by > 0 for weights in _bootstrap_weights(comparison)])
+        < _CONFIDENCE
+    )
     return Check(
         passed,
         f"Its scores are {'not clearly' if passed else 'clearly'} further from the decisions "
@@ -70,32 +82,34 @@ def is_as_well_calibrated(trial: Trial) -> Check:
     )
 
 
-def behaves(base: dict[str, float], candidate: dict[str, float]) -> Check:
+def keeps_behaviour(base: dict[str, float], candidate: dict[str, float]) -> Check:
     """Measured against the base model, so that small losses cannot add up over versions."""
     lost = [
         f"{name} ({base[name]:.0%} → {share:.0%} right)"
         for name, share in candidate.items()
-        if base[name] - share > _SERIOUS_LOSS
+        if base[name] - share > _MAX_PASS_RATE_DROP
     ]
     if lost:
         return Check(False, f"It has become much worse at {' and '.join(lost)}.")
     return Check(True, f"It still handles {', '.join(candidate)}.")
 
 
-def _draws(trial: Trial) -> Iterator[Floats]:
+def _bootstrap_weights(comparison: Comparison) -> Iterator[Floats]:
     """Exponential weights are the bootstrap's smooth form, in which no draw lacks a class."""
     rng = np.random.default_rng(0)
-    return (trial.weights * rng.exponential(size=len(trial.labels)) for _ in range(_RESAMPLES))
+    return (
+        comparison.weights * rng.exponential(size=len(comparison.labels)) for _ in range(_RESAMPLES)
+    )
 
 
-def _auc(labels: np.ndarray, places: np.ndarray, weights: Floats) -> float:
+def _auc(labels: np.ndarray, ranks: np.ndarray, weights: Floats) -> float:
     """From ranks that are worked out once, as scikit-learn would sort for every draw."""
-    removed, kept = (np.bincount(places, weights * side) for side in (labels, ~labels))
+    removed, kept = (np.bincount(ranks, weights * of_class) for of_class in (labels, ~labels))
     return float(removed @ (kept.cumsum() - kept / 2) / (removed.sum() * kept.sum()))
 
 
-def _recall(trial: Trial, scores: Floats, queue: float) -> float:
+def _recall(comparison: Comparison, scores: Floats, queue: float) -> float:
     worst_first = np.argsort(-scores, kind="stable")
-    weights = trial.weights[worst_first]
-    caught = (weights * trial.labels[worst_first]).cumsum()
+    weights = comparison.weights[worst_first]
+    caught = (weights * comparison.labels[worst_first]).cumsum()
     return float(np.interp(queue, [0, *weights.cumsum()], [0, *caught]) / caught[-1])

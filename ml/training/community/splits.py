@@ -7,28 +7,28 @@ from ml.text.duplicates import Words, alike, fingerprints, wording
 
 TRAINING, GATE, NEITHER = "training", "gate", "neither"
 # Texts that open alike are many, and comparing with all of them would be quadratic.
-_MOST_COMPARED = 20
+_MAX_COMPARED = 20
 
 
-class Sides:
+class Splitter:
     def __init__(self) -> None:
         self._exact: dict[Words, str] = {}
         self._near: dict[str, list[tuple[Words, str]]] = defaultdict(list)
 
-    def remember(self, text: str, side: str) -> None:
+    def add(self, text: str, split: str) -> None:
         words = wording(text)
-        if side != NEITHER and words not in self._exact:
-            self._exact[words] = side
+        if split != NEITHER and words not in self._exact:
+            self._exact[words] = split
             for key in fingerprints(words):
-                self._near[key].append((words, side))
+                self._near[key].append((words, split))
 
     def choose(self, text: str, *, trains_only: bool = False) -> str:
         """A text follows its near-duplicates. Of those that have none, one in five gates."""
         words = wording(text)
         taken = {
-            side
+            split
             for key in fingerprints(words)
-            for other, side in self._near.get(key, [])[-_MOST_COMPARED:]
+            for other, split in self._near.get(key, [])[-_MAX_COMPARED:]
             if alike(words, other)
         }
         if words in self._exact:

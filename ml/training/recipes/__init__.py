@@ -1,12 +1,12 @@
 """The ways to train. Each is the module of its name, and is imported only when it runs."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 
+from ml.progress import ProgressCallback, ignore_progress
 from ml.scores import Floats
 from ml.serving.cascade import Cascade
 from ml.serving.classifiers.classifier import Classifier
@@ -47,15 +47,14 @@ class Job:
     base: Cascade
     data: Dataset
     options: Options = field(default_factory=Options)
-    # Told the share that is done. It may raise, to stop the run.
-    report: Callable[[float], object] = float
+    on_progress: ProgressCallback = ignore_progress
 
 
 @dataclass(frozen=True)
 class Trained:
     cascade: Cascade
     # Each sample's score from a model that had not seen it, if the recipe has such scores.
-    unseen: Floats
+    out_of_fold: Floats
 
 
 def options_of(recipe: str) -> set[str]:
@@ -83,4 +82,4 @@ def train(recipe: str, job: Job) -> Trained:
         languages += [name for name, _ in counts.most_common(1)] or ["en"]
     else:
         languages += job.base.languages
-    return Trained(replace(made.cascade, languages=tuple(sorted({*languages}))), made.unseen)
+    return Trained(replace(made.cascade, languages=tuple(sorted({*languages}))), made.out_of_fold)

@@ -2,17 +2,17 @@
 
 from torch import nn
 
-from ml.serving.classifiers.neural import Neural
+from ml.serving.classifiers.neural import NeuralClassifier
 from ml.training.recipes import Job
-from ml.training.recipes.layers import KERNELS, Lstm, Strongest, convolution
+from ml.training.recipes.layers import KERNELS, GlobalMaxPool, Lstm, convolution
 from ml.training.recipes.neural import fine_tune
 
 
 def head(width: int, classes: int) -> nn.Module:
     return nn.Sequential(
-        convolution(width), Lstm(KERNELS), Strongest(), nn.Linear(KERNELS, classes)
+        convolution(width), Lstm(KERNELS), GlobalMaxPool(), nn.Linear(KERNELS, classes)
     )
 
 
-def train(job: Job) -> Neural:
+def train(job: Job) -> NeuralClassifier:
     return fine_tune(job, head)

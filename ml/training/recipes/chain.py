@@ -62,7 +62,7 @@ def read_chain(configuration: dict[str, Any], data: Dataset) -> Chain:
     for key, most in _LIMITS.items():
         if settings.get(key, 1) not in range(1, most + 1):
             raise CannotTrain(f"{key} must be a whole number from 1 to {most:,}.")
-    counts = Counter(sample.answer for sample in data.samples)
+    counts = Counter(sample.label for sample in data.samples)
     left = sorted(data.classes, key=lambda name: (name in data.flagged, -counts[name]))
     tiers = []
     for given in configuration.get("tier") or [*({"drops": [name]} for name in left[:-2]), {}]:
@@ -75,9 +75,9 @@ def read_chain(configuration: dict[str, Any], data: Dataset) -> Chain:
 
 def _tier(given: dict[str, Any], left: list[str]) -> Tier:
     _check_keys(given, "drops", "passes", "estimator", "parameters")
-    drops = _named(given.get("drops", left), left)
+    drops = _matching_classes(given.get("drops", left), left)
     if "passes" in given:
-        drops = [name for name in left if name not in _named(given["passes"], left)]
+        drops = [name for name in left if name not in _matching_classes(given["passes"], left)]
     if not drops or len(left) < 2:
         raise CannotTrain("Each tier must get two classes or more, and drop at least one.")
     if not (make := ESTIMATORS.get(given.get("estimator", "gradient_boosting"))):
@@ -89,7 +89,7 @@ def _tier(given: dict[str, Any], left: list[str]) -> Tier:
     return Tier(drops, [name for name in left if name not in drops], estimator)
 
 
-def _named(names: list[str], classes: list[str]) -> list[str]:
+def _matching_classes(names: list[str], classes: list[str]) -> list[str]:
     """So that "Negative Reaction" finds the class "negativereaction"."""
 
     def plain(name: object) -> str:

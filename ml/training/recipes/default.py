@@ -10,4 +10,4 @@ def train(job: Job) -> Trained:
     if job.data.classes != VERDICTS:
         raise CannotTrain("The default recipe learns keep and remove, not named classes.")
     job.base.bert.prepare()
-    return Trained(*adapt(job.base, job.data.samples, job.data.background, job.report))
+    return Trained(*adapt(job.base, job.data.samples, job.data.background, job.on_progress))

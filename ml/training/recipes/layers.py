@@ -21,20 +21,20 @@ class Lstm(nn.Module):
         return outputs.transpose(1, 2)
 
 
-class LocalPool(nn.Module):
+class LocalMaxPool(nn.Module):
     """Max pooling over pairs. MaxPool1d would be exported for one length of text alone."""
 
     def forward(self, states: Tensor) -> Tensor:
         return states.maximum(nn.functional.pad(states[:, :, 1:], (0, 1)))[:, :, ::2]
 
 
-class Strongest(nn.Module):
+class GlobalMaxPool(nn.Module):
     """Global max pooling."""
 
     def forward(self, states: Tensor) -> Tensor:
         return states.amax(2)
 
 
-class Mean(nn.Module):
+class GlobalMeanPool(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         return states.mean(2)

@@ -17,9 +17,9 @@ from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.utils import logging
 
 from ml.compiling.export import export, export_layers
-from ml.serving.classifiers.context_features import Encoding, encode
-from ml.serving.classifiers.neural import GRAPH, SIDE, TOKENIZER, Neural
-from ml.serving.runtime import session, windowing
+from ml.serving.classifiers.context_features import ContextEncoding, encode
+from ml.serving.classifiers.neural import CONTEXT_GRAPH, GRAPH, TOKENIZER, NeuralClassifier
+from ml.serving.runtime import session, windowed_tokenizer
 from ml.text.disguises import clean
 from ml.training.calibration import fit_temperature_scaling
 from ml.training.community.safety_examples import unjudged_samples
@@ -29,26 +29,26 @@ from ml.training.trainer import DEVICE, fit
 
 # Makes the layers that turn an encoder's states, of this width, into this many logits.
 MakeHead = Callable[[int, int], nn.Module]
-Rows = list[int]
+RowIndices = list[int]
 
-_BATCH = 32
-_FEWEST_STEPS = 150
-_HEAD_RATE = 1e-3
-_WITHOUT_CONTEXT = 0.2
+_BATCH_SIZE = 32
+_MIN_STEPS = 150
+_HEAD_LEARNING_RATE = 1e-3
+_CONTEXT_DROPOUT = 0.2
 # Eight-bit weights may move a chance by this much on average.
 _INT8_TOLERANCE = 0.05
 
 
 @dataclass(frozen=True)
-class Side:
+class ContextBranch:
     """Layers that read a text's context, and whose logits are added to the text's."""
 
-    encoding: Encoding
-    # It is given the head.
+    encoding: ContextEncoding
+    # Builds the layers, given the head.
     make: Callable[[Any], nn.Module]
 
 
-class Network(nn.Module):
+class EncoderWithHead(nn.Module):
     def __init__(self, encoder: PreTrainedModel, head: nn.Module) -> None:
         super().__init__()
         self.encoder, self.head = encoder, head
@@ -60,7 +60,9 @@ class Network(nn.Module):
         return logits
 
 
-def fine_tune(job: Job, make_head: MakeHead, side: Side | None = None) -> Neural:
+def fine_tune(
+    job: Job, make_head: MakeHead, branch: ContextBranch | None = None
+) -> NeuralClassifier:
     """Train a head on a pretrained encoder, and the encoder too unless it is frozen."""
     name = job.options.encoder
     logging.set_verbosity_error()
@@ -77,8 +79,10 @@ def fine_tune(job: Job, make_head: MakeHead, side: Side | None = None) -> Neural
     # Most words are never seen, and updating their vectors would take most of each step.
     encoder.get_input_embeddings().requires_grad_(False)
     # Narrow encoders need larger steps.
-    rate = 3e-5 * (768 / encoder.config.hidden_size) ** 2
-    return train_network(job, encoder, tokenizer, make_head, rate=rate, passes=2, side=side)
+    learning_rate = 3e-5 * (768 / encoder.config.hidden_size) ** 2
+    return train_network(
+        job, encoder, tokenizer, make_head, learning_rate=learning_rate, passes=2, branch=branch
+    )
 
 
 def train_network(
@@ -87,66 +91,71 @@ def train_network(
     tokenizer: Tokenizer,
     make_head: MakeHead,
     *,
-    rate: float,
+    learning_rate: float,
     passes: int,
-    side: Side | None = None,
-) -> Neural:
+    branch: ContextBranch | None = None,
+) -> NeuralClassifier:
     torch.manual_seed(job.options.seed)
     classes, tokens = job.data.classes, job.options.tokens
-    samples, aside = job.data.split()
+    samples, held_out = job.data.split()
     samples += unjudged_samples(job.data)
     tokenizer_json = tokenizer.to_str().encode()
-    encoded = windowing(tokenizer_json, tokens).encode_batch([clean(s.text) for s in samples])
+    encoded = windowed_tokenizer(tokenizer_json, tokens).encode_batch(
+        [clean(s.text) for s in samples]
+    )
     ids = [encoding.ids for encoding in encoded]
-    answers = torch.tensor([classes.index(sample.answer) for sample in samples], device=DEVICE)
+    labels = torch.tensor([classes.index(sample.label) for sample in samples], device=DEVICE)
     weights = torch.tensor([float(sample.weight) for sample in samples], device=DEVICE)
-    network = Network(encoder, make_head(encoder.config.hidden_size, len(classes)))
-    if side:
-        layers = side.make(network.head)
-        features = torch.from_numpy(encode(side.encoding, [sample.context for sample in samples]))
+    network = EncoderWithHead(encoder, make_head(encoder.config.hidden_size, len(classes)))
+    if branch:
+        layers = branch.make(network.head)
+        features = torch.from_numpy(encode(branch.encoding, [sample.context for sample in samples]))
 
-    def loss_of(step: list[Rows]) -> Tensor:
+    def loss_of(step: list[RowIndices]) -> Tensor:
         batches = (torch.tensor([ids[row] for row in rows], device=DEVICE) for rows in step)
         logits = torch.cat([network(batch) for batch in batches])
         every = [row for rows in step for row in rows]
-        if side:
+        if branch:
             # Some rows go without, so that the score of a text alone means something too.
-            shown = torch.rand(len(every), 1) > _WITHOUT_CONTEXT
+            shown = torch.rand(len(every), 1) > _CONTEXT_DROPOUT
             logits = logits + layers((features[every] * shown).to(DEVICE))
-        losses = nn.functional.cross_entropy(logits, answers[every], reduction="none")
+        losses = nn.functional.cross_entropy(logits, labels[every], reduction="none")
         return (losses * weights[every]).mean()
 
-    passes = job.options.passes or max(passes, _FEWEST_STEPS * _BATCH // len(ids))
+    passes = job.options.passes or max(passes, _MIN_STEPS * _BATCH_SIZE // len(ids))
     rng = random.Random(job.options.seed)
     steps = [step for _ in range(passes) for step in _steps(ids, rng)]
-    new = nn.ModuleList([network.head, *([layers] if side else [])])
-    rates = {network.encoder: rate, new: _HEAD_RATE}
-    fit(rates, steps, loss_of, lambda share: job.report(0.9 * share))
+    new = nn.ModuleList([network.head, *([layers] if branch else [])])
+    learning_rates = {network.encoder: learning_rate, new: _HEAD_LEARNING_RATE}
+    fit(learning_rates, steps, loss_of, lambda share: job.on_progress(0.9 * share))
 
     files = {GRAPH: _exported(network, ids[:50]), TOKENIZER: tokenizer_json}
     settings: dict[str, Any] = {"classes": classes, "flagged": job.data.flagged, "tokens": tokens}
-    if side:
-        files[SIDE], settings["encoding"] = export_layers(layers, features[:20]), side.encoding
-    return _calibrated(Neural(settings, files), aside)
+    if branch:
+        files[CONTEXT_GRAPH], settings["encoding"] = (
+            export_layers(layers, features[:20]),
+            branch.encoding,
+        )
+    return _calibrated(NeuralClassifier(settings, files), held_out)
 
 
-def _steps(ids: Sequence[Sequence[int]], rng: random.Random) -> list[list[Rows]]:
+def _steps(ids: Sequence[Sequence[int]], rng: random.Random) -> list[list[RowIndices]]:
     """Each step is a few groups of rows, and a group has one length, so that none is padded."""
     by_length = defaultdict(list)
     for row in rng.sample(range(len(ids)), len(ids)):
         by_length[len(ids[row])].append(row)
-    size = _BATCH // 2
+    size = _BATCH_SIZE // 2
     groups = [rows[i : i + size] for rows in by_length.values() for i in range(0, len(rows), size)]
-    steps: list[list[Rows]] = [[]]
+    steps: list[list[RowIndices]] = [[]]
     for group in rng.sample(groups, len(groups)):
-        if sum(map(len, steps[-1])) >= _BATCH:
+        if sum(map(len, steps[-1])) >= _BATCH_SIZE:
             steps.append([])
         steps[-1].append(group)
     return steps
 
 
 @torch.no_grad()
-def _exported(network: Network, examples: Sequence[Sequence[int]]) -> bytes:
+def _exported(network: EncoderWithHead, examples: Sequence[Sequence[int]]) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         export(network, Path(folder), small_embeddings=True)
         graph = Path(folder, "int8.onnx").read_bytes()
@@ -160,11 +169,13 @@ def _exported(network: Network, examples: Sequence[Sequence[int]]) -> bytes:
     return graph
 
 
-def _calibrated(neural: Neural, aside: list[Sample]) -> Neural:
+def _calibrated(neural: NeuralClassifier, held_out: list[Sample]) -> NeuralClassifier:
     neural.settings["calibration"] = fit_temperature_scaling(
-        neural.logits([sample.text for sample in aside], [sample.context for sample in aside]),
-        [neural.classes.index(sample.answer) for sample in aside],
-        [sample.sampling_weight for sample in aside],
+        neural.logits(
+            [sample.text for sample in held_out], [sample.context for sample in held_out]
+        ),
+        [neural.classes.index(sample.label) for sample in held_out],
+        [sample.sampling_weight for sample in held_out],
         len(neural.classes),
     )
     return neural

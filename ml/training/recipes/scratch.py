@@ -6,7 +6,7 @@ import torch
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 from transformers import BertConfig, BertModel
 
-from ml.serving.classifiers.neural import Neural
+from ml.serving.classifiers.neural import NeuralClassifier
 from ml.text.disguises import clean
 from ml.training.community.safety_examples import unjudged_samples
 from ml.training.recipes import Job
@@ -14,14 +14,14 @@ from ml.training.recipes.bert import head
 from ml.training.recipes.neural import train_network
 
 _VOCABULARY = 8000
-_MARKS = ["[CLS]", "[SEP]"]
+_SPECIAL_TOKENS = ["[CLS]", "[SEP]"]
 
 
-def train(job: Job) -> Neural:
+def train(job: Job) -> NeuralClassifier:
     samples = job.data.split()[0] + unjudged_samples(job.data)
     tokenizer = _tokenizer(clean(sample.text) for sample in samples)
     encoder = new_encoder(tokenizer.get_vocab_size(), job.options.tokens)
-    return train_network(job, encoder, tokenizer, head, rate=3e-4, passes=3)
+    return train_network(job, encoder, tokenizer, head, learning_rate=3e-4, passes=3)
 
 
 def new_encoder(vocabulary: int, tokens: int) -> BertModel:
@@ -47,12 +47,13 @@ def _tokenizer(texts: Iterable[str]) -> Tokenizer:
     trainer = trainers.BpeTrainer(
         vocab_size=_VOCABULARY,
         min_frequency=3,
-        special_tokens=["[PAD]", *_MARKS],
+        special_tokens=["[PAD]", *_SPECIAL_TOKENS],
         initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
         show_progress=False,
     )
     tokenizer.train_from_iterator(texts, trainer)
     tokenizer.post_processor = processors.TemplateProcessing(
-        "[CLS] $A [SEP]", special_tokens=[(mark, tokenizer.token_to_id(mark)) for mark in _MARKS]
+        "[CLS] $A [SEP]",
+        special_tokens=[(mark, tokenizer.token_to_id(mark)) for mark in _SPECIAL_TOKENS],
     )
     return tokenizer

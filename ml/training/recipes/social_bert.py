@@ -7,16 +7,16 @@ import torch
 from torch import Tensor, nn
 
 from ml.serving.classifiers.context_features import fit_encoding
-from ml.serving.classifiers.neural import Neural
+from ml.serving.classifiers.neural import NeuralClassifier
 from ml.training.dataset import CannotTrain
 from ml.training.recipes import Job
 from ml.training.recipes.bert import head
-from ml.training.recipes.neural import Side, fine_tune
+from ml.training.recipes.neural import ContextBranch, fine_tune
 
 _HIDDEN = 64
 
 
-class Features(nn.Module):
+class ContextLayers(nn.Module):
     """The output layer is linear, so this is the features' own share of the logits."""
 
     def __init__(self, numbers: int, categories: int, output: nn.Linear) -> None:
@@ -34,9 +34,11 @@ def _mlp(inputs: int, outputs: int) -> nn.Module:
     return nn.Sequential(nn.Linear(inputs, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, outputs))
 
 
-def train(job: Job) -> Neural:
+def train(job: Job) -> NeuralClassifier:
     encoding = fit_encoding([sample.context for sample in job.data.samples])
     widths = 2 * len(encoding["numbers"]), len(encoding["categories"])
     if not any(widths):
         raise CannotTrain("The social-bert recipe needs comments with authors or threads.")
-    return fine_tune(job, head, Side(encoding, lambda layers: Features(*widths, layers[-1])))
+    return fine_tune(
+        job, head, ContextBranch(encoding, lambda layers: ContextLayers(*widths, layers[-1]))
+    )

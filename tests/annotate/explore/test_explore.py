@@ -46,9 +46,9 @@ def explored(forum, community, as_ada, monkeypatch):
 def test_each_method_puts_abuse_on_top_and_game_talk_not(model, method):
     found = explore(model, TEXTS, method, clusters=6)
 
-    assert {TEXTS[row] for row in found.kinds[0].members} <= set(INSULTS)
-    assert "idiot" in found.kinds[0].name
-    assert found.kinds[-1].is_catch_all
+    assert {TEXTS[row] for row in found.clusters[0].members} <= set(INSULTS)
+    assert "idiot" in found.clusters[0].name
+    assert found.clusters[-1].is_catch_all
     assert all(0 <= point.x <= 1 for point in found.points)
 
 

@@ -8,7 +8,7 @@ from annotate.labelling import jobs
 from annotate.labelling.answers import answer, take_item, undo_answer
 from annotate.labelling.items import agreement
 from annotate.models import LabellingJob
-from annotate.training.splits import assign_sides
+from annotate.training.splits import assign_splits
 from moderation.models import Case, Event, Label
 from moderation.privacy.erase import erase_author
 from moderation.record.errors import Conflict
@@ -162,7 +162,7 @@ def test_the_model_asks_about_varied_doubtful_comments_whose_labels_only_train(
     jobs.choose_items()
     job = LabellingJob.objects.get()
     asked = [say(ana, job, True).revision.text.lower() for _ in range(3)]
-    assign_sides(community)
+    assign_splits(community)
 
     assert sorted(asked) == sorted(text.lower() for text in doubtful)
     assert set(Label.objects.values_list("trains_only", "split")) == {(True, "training")}

@@ -6,7 +6,7 @@ import pytest
 from annotate.models import TrainingRun
 from annotate.training import runs
 from annotate.training.comparison import doubted_labels
-from annotate.training.splits import assign_sides
+from annotate.training.splits import assign_splits
 from moderation.models import Event, Label
 from moderation.record.errors import Conflict
 from tests.helpers import (
@@ -121,11 +121,11 @@ def test_a_new_attempt_needs_new_labels_for_the_gate(community):
 
 def test_a_label_keeps_its_side_and_its_near_duplicates_join_it(community):
     teach(community, dict.fromkeys(chatter(60), False))
-    assign_sides(community)
+    assign_splits(community)
     first = dict(Label.objects.values_list("revision__text", "split"))
 
     teach(community, {f"{text} indeed": False for text in first})
-    assign_sides(community)
+    assign_splits(community)
 
     sides = dict(Label.objects.values_list("revision__text", "split"))
     assert set(first.values()) == {"training", "gate"}

@@ -4,7 +4,7 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from ml.training.community import gate
-from ml.training.community.splits import Sides
+from ml.training.community.splits import Splitter
 
 LABELS = np.arange(300) % 3 == 0
 EVEN = np.ones(len(LABELS))
@@ -21,30 +21,32 @@ def scores(skill, seed):
 def test_a_clearly_better_model_passes_and_a_worse_one_does_not(check):
     weak, strong = scores(0.4, seed=1), scores(1.5, seed=2)
 
-    assert check(gate.Trial(LABELS, EVEN, weak, strong)).passed
-    assert not check(gate.Trial(LABELS, EVEN, strong, weak)).passed
+    assert check(gate.Comparison(LABELS, EVEN, weak, strong)).passed
+    assert not check(gate.Comparison(LABELS, EVEN, strong, weak)).passed
 
 
 def test_an_equally_good_model_seldom_passes_by_luck():
-    trials = [gate.Trial(LABELS, EVEN, scores(0.8, n), scores(0.8, n + 100)) for n in range(30)]
+    comparisons = [
+        gate.Comparison(LABELS, EVEN, scores(0.8, n), scores(0.8, n + 100)) for n in range(30)
+    ]
 
-    assert sum(gate.ranks_better(trial).passed for trial in trials) <= 6
+    assert sum(gate.ranks_better(comparison).passed for comparison in comparisons) <= 6
 
 
 def test_the_gates_auc_is_scikit_learns_with_weights_and_ties():
     weights, tied = np.random.default_rng(0).uniform(1, 50, len(LABELS)), scores(0.5, 1).round(1)
 
-    reason = gate.ranks_better(gate.Trial(LABELS, weights, tied, tied)).reason
+    reason = gate.ranks_better(gate.Comparison(LABELS, weights, tied, tied)).reason
 
     assert f"AUC {roc_auc_score(LABELS, tied, sample_weight=weights):.3f}" in reason
 
 
 def test_a_label_that_only_trains_is_kept_from_a_text_that_gates():
-    sides = Sides()
-    sides.remember("you are the worst player on this whole server", "gate")
+    splitter = Splitter()
+    splitter.add("you are the worst player on this whole server", "gate")
 
-    assert sides.choose("YOU are the w0rst player on this server!") == "gate"
-    assert sides.choose("you are the worst player on this server", trains_only=True) == "neither"
-    assert {sides.choose(f"word{'s' * n}x{chr(97 + n)}", trains_only=True) for n in range(26)} == {
-        "training"
-    }
+    assert splitter.choose("YOU are the w0rst player on this server!") == "gate"
+    assert splitter.choose("you are the worst player on this server", trains_only=True) == "neither"
+    assert {
+        splitter.choose(f"word{'s' * n}x{chr(97 + n)}", trains_only=True) for n in range(26)
+    } == {"training"}

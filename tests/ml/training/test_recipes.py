@@ -41,8 +41,8 @@ def stored(cascade):
 
 @pytest.mark.parametrize("recipe", [name for name in RECIPES if name != "social-bert"])
 def test_each_recipe_learns_a_rule_that_the_base_does_not_know(recipe, model, tiny_encoder):
-    data, unseen = spoilers(300), spoilers(60, seed=7).samples
-    texts = [sample.text for sample in unseen]
+    data, held_out = spoilers(300), spoilers(60, seed=7).samples
+    texts = [sample.text for sample in held_out]
     options = (
         Options(encoder=tiny_encoder, passes=2) if "passes" in options_of(recipe) else Options()
     )
@@ -51,7 +51,7 @@ def test_each_recipe_learns_a_rule_that_the_base_does_not_know(recipe, model, ti
     cascade = stored(train(recipe, Job(model, data, options, shares.append)).cascade)
 
     results = cascade.score(texts)
-    assert [r.score >= 0.5 for r in results] == [sample.answer == "remove" for sample in unseen]
+    assert [r.score >= 0.5 for r in results] == [sample.label == "remove" for sample in held_out]
     assert results[:3] == [cascade.score([text])[0] for text in texts[:3]]
     assert cascade.score([RUDE])[0].categories == model.score([RUDE])[0].categories
     assert shares == sorted(shares) != []
@@ -68,7 +68,7 @@ def test_a_frozen_encoder_learns_and_reads_to_the_end_of_a_long_text(model, tiny
 
 
 def test_the_reddit_preset_is_a_chain_of_three_that_finds_each_class(model):
-    tiers, unseen = read_configuration("reddit"), acts(4, seed=50).samples
+    tiers, held_out = read_configuration("reddit"), acts(4, seed=50).samples
 
     cascade = stored(train("tiered", Job(model, acts(60), Options(tiers=tiers))).cascade)
 
@@ -77,8 +77,8 @@ def test_the_reddit_preset_is_a_chain_of_three_that_finds_each_class(model):
         ["question"],
         ["humor", "negativereaction"],
     ]
-    results = cascade.score([sample.text for sample in unseen])
-    assert [result.likeliest_class for result in results] == [sample.answer for sample in unseen]
+    results = cascade.score([sample.text for sample in held_out])
+    assert [result.likeliest_class for result in results] == [sample.label for sample in held_out]
     assert all(sum(result.classes.values()) == pytest.approx(1, abs=1e-3) for result in results)
 
 
@@ -132,11 +132,11 @@ def test_an_export_that_differs_from_torch_is_refused(tmp_path):
 
 def test_a_model_reads_a_language_once_it_has_learned_from_enough_of_it(model):
     english = spoilers(60).samples
-    lessons = [Sample(f"{SPANISH} {number}", "keep") for number in range(200)]
+    spanish = [Sample(f"{SPANISH} {number}", "keep") for number in range(200)]
 
     few, enough = (
         train("default", Job(model, Dataset(english + some))).cascade
-        for some in (lessons[:50], lessons)
+        for some in (spanish[:50], spanish)
     )
 
     assert [cascade.score([SPANISH])[0].checked for cascade in (few, enough)] == [False, True]

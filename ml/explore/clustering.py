@@ -1,6 +1,5 @@
 """What a method of clustering gives."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,29 +7,28 @@ from sklearn.cluster import KMeans
 
 from ml.scores import Floats
 
-Report = Callable[[float], object]
 # A text that a method leaves out.
 DROPPED = -1
 # Clusters are fitted to this many texts, and the rest then join the nearest.
-FITTED = 20_000
-AT_ONCE = 2000
+MAX_FITTED = 20_000
+BATCH_SIZE = 2000
 
 
 @dataclass(frozen=True)
-class Grouping:
+class Clustering:
     """An entry for each distinct text, in the order given, which should be random."""
 
     cluster: np.ndarray
     # From the centre of its cluster.
     distance: Floats
-    # How abusive it looks, by the method's own measure, and what its measure weighs.
+    # How abusive it looks, by the method's own measure, and its weight in a cluster's mean.
     score: Floats
     weight: Floats
-    # Its gravest category's place in CATEGORIES, or -1.
+    # Its gravest category's index in CATEGORIES, or -1.
     category: np.ndarray
     # The cluster of all that has nothing in common.
     catch_all: int
-    # The places of the texts that were fitted, and their vectors.
+    # The indices of the texts that were fitted, and their vectors.
     fitted: np.ndarray
     vectors: Floats
 
@@ -40,6 +38,6 @@ def k_means(vectors: Floats, count: int, weights: Floats | None = None) -> KMean
     return KMeans(count, n_init=1, random_state=0).fit(vectors, sample_weight=weights)
 
 
-def nearest(means: KMeans, vectors: Floats) -> tuple[np.ndarray, Floats]:
-    distances = means.transform(vectors)
+def nearest(kmeans: KMeans, vectors: Floats) -> tuple[np.ndarray, Floats]:
+    distances = kmeans.transform(vectors)
     return distances.argmin(1), distances.min(1)

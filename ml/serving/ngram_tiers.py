@@ -14,12 +14,12 @@ from scipy.special import expit
 from ml.scores import Floats
 
 # The columns of the weights. "severe" and "obscene" are asked of all that reaches tier 2.
-QUESTIONS = ("toxic", "attack", "severe", "obscene", "threat", "insult", "identity_hate")
+OUTPUTS = ("toxic", "attack", "severe", "obscene", "threat", "insult", "identity_hate")
 
 
 @dataclass(frozen=True)
-class Tiers:
-    rarity: Floats
+class NgramTiers:
+    idf: Floats
     weights: Floats
     bias: Floats
 
@@ -28,7 +28,7 @@ class Tiers:
         return logits
 
 
-def categories(logits: Floats) -> Floats:
+def category_chances(logits: Floats) -> Floats:
     """Multiply the tiers' answers along the chain into a chance for each category."""
     chances = expit(logits)
     toxic, attack = chances[:, :1], chances[:, 1:2]

@@ -8,7 +8,7 @@ from transformers import AutoModel
 from ml.scores import CATEGORIES
 
 
-class LowRank(nn.Module):
+class LowRankUpdate(nn.Module):
     """Adds a trainable low-rank update to a frozen weight (LoRA)."""
 
     def __init__(self, rows: int, columns: int, rank: int) -> None:
@@ -20,7 +20,7 @@ class LowRank(nn.Module):
         return weight + self.up @ self.down
 
 
-class Network(nn.Module):
+class LoraBert(nn.Module):
     def __init__(self, encoder_folder: str, *, layers: int, rank: int) -> None:
         super().__init__()
         self.encoder = AutoModel.from_pretrained(
@@ -34,7 +34,7 @@ class Network(nn.Module):
         for name, parameter in self.encoder.named_parameters():
             parameter.requires_grad_(parameter.dim() == 1 and "embeddings" not in name)
         for linear in self._linears():
-            update = LowRank(linear.out_features, linear.in_features, rank)
+            update = LowRankUpdate(linear.out_features, linear.in_features, rank)
             parametrize.register_parametrization(linear, "weight", update)
         self.head = nn.Linear(self.encoder.config.hidden_size, len(CATEGORIES))
 
