@@ -18,7 +18,7 @@ AUTHORS, EDGES = 100_000, 1_000_000
 
 
 def at_scale():
-    """A few authors write, and are written to, far more than the rest."""
+    """Time the ranking of a made-up network, in which a few authors have most of the ties."""
     rng = np.random.default_rng(0)
     source, target = (AUTHORS * rng.random((2, EDGES)) ** 2).astype(int)
     at = np.arange(EDGES, dtype=float)

@@ -26,7 +26,7 @@ TRAINING_ROWS = 3000
 
 
 def in_order(data, name):
-    """Matches follow one another. Rows without a time are a minute apart."""
+    """Return a set's rows in time order: match after match, or else a minute apart."""
     rows, matches = [row for _, row in read_rows(data / f"{name}.csv.gz")], {}
     for number, row in enumerate(rows):
         row["thread"], row["removed"] = row[THREADS[name]], row["label"] == "1"
@@ -36,7 +36,7 @@ def in_order(data, name):
 
 
 def describe(rows):
-    """Only a train row's label ever becomes known."""
+    """Give each row its context. Only a train row's label ever becomes known."""
     memory = Memory()
     for row in rows:
         judged_at = row["at"] + REVIEW_SECONDS if row["split"] == "train" else math.inf
@@ -86,7 +86,7 @@ def comments(name, rows):
 
 
 def authors(name, rows):
-    """One line after another in a thread counts as a reply."""
+    """Compare the forest's AUC with the past removal rate's. A line replies to the one before."""
     ids, author = np.unique([row["author"] for row in rows], return_inverse=True)
     at = np.array([row["at"] for row in rows], float)
     replies = [

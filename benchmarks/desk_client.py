@@ -47,7 +47,7 @@ class Moderator:
         return case["id"]
 
     def review_on_the_page(self):
-        """One request decides the case and brings the next, with its context."""
+        """Keep the case on the page, in one request that also brings the next."""
         seen = re.search(r'name="seen" value="([^"]+)"', self.page)[1]
         path = re.search(r'action="([^"]+/decide/)"', self.page)[1]
         self.page = self._post(path, {"seen": seen, "verdict": "keep"}, {"HX-Request": "true"})

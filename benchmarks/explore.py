@@ -21,7 +21,7 @@ JUDGED = 30
 
 
 def messages(data, name):
-    """The default method was tuned on the first 8,000 of this order."""
+    """Return 10,000 shuffled rows, after the 8,000 that the default method was tuned on."""
     rows = rows_of(data, name, "train")
     random.Random(0).shuffle(rows)
     return rows[8000:18_000]
@@ -74,7 +74,7 @@ def teaching(data):
 
 
 def cost(data, folder):
-    """Real chat lines, drawn again and again. One in ten has a second line added, to be new."""
+    """Yield the command's time and memory on resampled chat, one line in ten made new."""
     rng = random.Random(0)
     lines = [row["text"] for name in CLASSES for row in rows_of(data, name, "train")]
     for count in (100_000, 1_000_000):

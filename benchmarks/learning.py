@@ -27,9 +27,9 @@ def auc(model, dev):
 
 
 def replay(data, name, steps):
-    """Each step is a way to judge, a total to reach, and the share of labels that are flipped.
+    """Return the live model's AUC after each step, and the candidate's if it was turned down.
 
-    Return the live model's AUC after each, and the candidate's where the gate turned it down.
+    Each step is a way to judge, a total to reach, and the share of labels that are flipped.
     """
     from benchmarks.replay import Replay
 

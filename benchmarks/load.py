@@ -69,7 +69,7 @@ def analyze_ms(site, key, texts, percentile):
 
 
 def webhooks(site, endpoint):
-    """The backlog builds up while the delivery worker is stopped."""
+    """Time the delivery of 10,000 webhooks that built up while the worker was stopped."""
     platform = site.api(site.run("add_community", "hooks")[-1])
     site.connect_webhook("hooks", endpoint.url)
     (worker,) = site.processes("delivery@")

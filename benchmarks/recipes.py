@@ -16,7 +16,7 @@ TEST_ROWS = 4600
 
 
 def two_to_one(rows, count):
-    """Two clean rows for each toxic one, in random order."""
+    """Sample two clean rows for each toxic one, in random order."""
     rng = random.Random(0)
     toxic, clean = ([row for row in rows if row["label"] == label] for label in "10")
     chosen = rng.sample(toxic, count // 3) + rng.sample(clean, count - count // 3)
@@ -79,7 +79,8 @@ def spanish(bench):
 
 
 def scratch_export(bench):
-    """The network alone, in torch and in ONNX. Neither size nor speed depends on its training."""
+    """Compare the scratch network's size and speed in torch and in ONNX."""
+    # It is left untrained, as neither depends on training.
     import torch
 
     from ml.compiling.export import export

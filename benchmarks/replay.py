@@ -1,4 +1,4 @@
-"""One community's life, through the real actions, with a file's labels playing the moderator."""
+"""Replay a file through the real actions, with its labels in place of a moderator."""
 
 import random
 import uuid

@@ -32,7 +32,8 @@ def ours(texts):
 
 
 def peers(texts):
-    """The peer's scores never change. bfloat16 moves them by under 0.01, in a third of the time."""
+    """Return Detoxify's scores, cached on disk."""
+    # bfloat16 moves them by under 0.01, in a third of the time.
     name = f"detoxify-{hashlib.sha256(ascii(texts).encode()).hexdigest()[:16]}.npy"
     saved = user_cache_path("flagdesk", ensure_exists=True) / name
     if not saved.exists():
@@ -97,7 +98,7 @@ def identity_mentions(data):
 
 
 def span_f1(data):
-    """The measure of SemEval-2021 task 5: each comment's F1 over characters, averaged."""
+    """Return the mean F1 of marked characters per comment, as in SemEval-2021 task 5."""
     scores = []
     for row in rows_of(data, "civil_spans"):
         gold, found = (

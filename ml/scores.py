@@ -1,4 +1,4 @@
-"""What a model says about a text."""
+"""A model's inputs and results, and the constants for reading them."""
 
 from dataclasses import dataclass, field
 

@@ -19,7 +19,7 @@ _KEYS = [
 
 
 def graphml(community: Community) -> Iterator[str]:
-    """Streamed, as an XML library would hold a million edges in memory."""
+    """Yield the document in pieces, as an XML library would hold a million edges in memory."""
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for owner, name, type in _KEYS:

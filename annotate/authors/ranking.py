@@ -76,7 +76,8 @@ def _history(community: Community) -> tuple[np.ndarray, History]:
 
 
 def _removals(community: Community) -> dict[int, float]:
-    """When each removal by a person became known. The policy's would only repeat the score."""
+    """Return, by comment id, when each removal by a person became known."""
+    # The policy's removals would only repeat the score.
     past = community.labels.filter(
         source="import", value=True, withdrawn_at=None, revision__comment__decision=None
     )

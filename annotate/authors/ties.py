@@ -23,8 +23,9 @@ _MAX_LINKS_PER_COMMENT = 5
 
 
 def follow_comments() -> None:
-    """A few rounds for each community, so that other chores get their turn."""
+    """Store the ties in each community's new comments, and raise notices of pile-ons."""
     for community in Community.objects.all():
+        # A limited number of batches, so that other chores get their turn.
         for _ in range(20):
             if not _read_ties(community):
                 break

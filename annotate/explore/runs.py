@@ -1,4 +1,4 @@
-"""Ask for an exploration, which a worker carries out."""
+"""Request explorations, and run them and their cluster splits in a worker."""
 
 import logging
 from datetime import timedelta

@@ -1,4 +1,4 @@
-"""Where a model version and people, or two versions, part ways."""
+"""Find where a model version disagrees with people's labels, or with the live version."""
 
 from dataclasses import dataclass
 
@@ -31,7 +31,7 @@ def differences(community: Community, version: ModelVersion | None) -> list[Diff
 
 
 def doubted_labels(community: Community) -> list[tuple[Label, float]]:
-    """Return the labels that the last run doubted, and the score it gave without seeing them."""
+    """Return the labels that the last run doubted, each with its out-of-fold score."""
     run = community.training_runs.exclude(version=None).order_by("pk").last()
     scores = dict(run.results["doubted"]) if run else {}
     labels = standing_labels(community).select_related("by", "revision")

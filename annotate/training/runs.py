@@ -1,4 +1,4 @@
-"""The life of a training run: asked for, taken by a worker, ended."""
+"""Request, schedule, execute and cancel training runs."""
 
 import logging
 import threading
@@ -33,13 +33,13 @@ _HEARTBEAT_TIMEOUT = timedelta(seconds=90)
 
 
 class _Cancelled(Exception):
-    """The run's row says that it is over."""
+    """The run's row is no longer in the running state, so training must stop."""
 
 
 def ask_for_training(
     community: Community, *, by: User | None, recipe: str = "", options: Options | None = None
 ) -> TrainingRun:
-    """With no recipe, train as the live version was trained."""
+    """Queue a run for a worker. With no recipe, it uses the live version's recipe and options."""
     if not recipe:
         live = community.live_model.manifest if community.live_model else {}
         recipe, options = live.get("recipe", DEFAULT), live.get("options")
@@ -57,7 +57,7 @@ def train_here(
 
 
 def cancel_training(community: Community) -> None:
-    """A run that has begun stops at its next step."""
+    """Cancel the community's waiting or running run. A running one stops at its next step."""
     unfinished = community.training_runs.filter(state__in=[State.WAITING, State.RUNNING])
     unfinished.update(state=State.CANCELLED, message="")
 
@@ -70,7 +70,7 @@ def train_waiting() -> None:
 
 
 def schedule_training() -> None:
-    """Ask for a run wherever enough labels are new."""
+    """Queue a run wherever enough labels are new, or the model was trained on erased text."""
     TrainingRun.objects.end_dead(_HEARTBEAT_TIMEOUT)
     communities = Community.objects.filter(retrains_itself=True)
     for community in communities.annotate(last_run=Max("training_runs__created_at")):
@@ -128,7 +128,7 @@ def _execute(run: TrainingRun, log: Log = logger.info) -> TrainingRun:
 
 @contextmanager
 def _heartbeat(run: TrainingRun) -> Iterator[None]:
-    """Show that the run is alive, so that a killed one can be told from a slow one."""
+    """Keep updating the run's `alive_at`, so that a killed run can be told from a slow one."""
     stopped = threading.Event()
 
     def beat() -> None:

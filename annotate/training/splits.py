@@ -1,4 +1,4 @@
-"""Give each label to training or to the gate, for good."""
+"""Assign each label to the training split or the gate's, permanently."""
 
 from collections import defaultdict
 

@@ -137,7 +137,8 @@ def _check_enough(training: list[Labelled], held_out: list[Labelled]) -> None:
 
 
 def _stale_gate(community: Community, held_out: list[Labelled]) -> gate.Check | None:
-    """Trying again and again on the same labels would let a lucky version through in the end."""
+    """Return a failed check if too few held-out labels are new since the last version."""
+    # Trying again and again on the same labels would let a lucky version through in the end.
     if not (last := community.training_runs.exclude(version=None).order_by("pk").last()):
         return None
     missing = _MIN_NEW_TO_GATE - sum(one.id > last.results["last_gate_label"] for one in held_out)
@@ -154,7 +155,7 @@ def _minority_count(labels: list[Labelled]) -> int:
 
 
 def _background(community: Community, training: list[Labelled], splitter: Splitter) -> list[str]:
-    """Ordinary comments, unless enough labels are on others than the few that stood out."""
+    """Return unjudged comments to train on: fewer, the more labels come from ordinary comments."""
     decisions = sum(
         label.source == Label.Source.DECISION or bool(label.group) for label in training
     )
@@ -174,6 +175,7 @@ def _scores(model: Cascade, labels: list[Labelled], by_revision: dict[int, Conte
 
 
 def _doubted(training: list[Labelled], out_of_fold: Floats) -> list[tuple[int, float]]:
+    """Return the id and out-of-fold score of the labels that the model disagrees with most."""
     weights = [label.weight for label in training]
     errors = np.abs(out_of_fold - [label.value for label in training]) * weights
     worst = np.argsort(-errors)[:_MAX_DOUBTED]

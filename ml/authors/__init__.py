@@ -1,1 +1,1 @@
-"""Who writes, and among whom: their traits, their record and their network."""
+"""Features of authors: their traits, their record and their network."""

@@ -18,7 +18,7 @@ _ROWS_PER_BATCH = 5000
 
 
 def adjacency(count: int, sources: np.ndarray, targets: np.ndarray) -> csr_array:
-    """Repeated edges count once, and an edge to oneself not at all."""
+    """Return the adjacency matrix, with repeated edges counted once and no self-loops."""
     others = sources != targets
     edges = (np.ones(others.sum(), bool), (sources[others], targets[others]))
     return csr_array(edges, (count, count)).astype(np.float32)
@@ -29,7 +29,10 @@ def undirected(graph: csr_array) -> csr_array:
 
 
 def centralities(graph: csr_array, pivots: int = PIVOTS) -> dict[str, Floats]:
-    """All but in- and out-degree ignore direction. They are scaled as networkx scales them."""
+    """Return each of CENTRALITIES for every node, scaled as networkx scales them.
+
+    All but in- and out-degree ignore direction.
+    """
     both = undirected(graph)
     others = max(graph.shape[0] - 1, 1)
     degrees = [matrix.sum(axis) / others for matrix, axis in [(both, 0), (graph, 0), (graph, 1)]]
@@ -52,7 +55,8 @@ def _eigenvector(graph: csr_array) -> Floats:
 
 
 def _clustering(graph: csr_array) -> Floats:
-    """Each edge points to its busier end, so that no hub's neighbours are all paired up."""
+    """Return each node's clustering coefficient."""
+    # Each edge points to its busier end, so that no hub's neighbours are all paired up.
     degree, edges = graph.sum(0), graph.tocoo()
     rank = np.argsort(np.argsort(degree, kind="stable"))
     upward = rank[edges.row] < rank[edges.col]

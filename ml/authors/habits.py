@@ -43,7 +43,7 @@ def habits(texts: Sequence[str]) -> Habits:
 
 
 def _topics(texts: Sequence[str]) -> Top:
-    """The words that they come back to, and that are rare in general."""
+    """Return the words that recur across the texts and are rare in general, with their counts."""
     used = Counter(word for text in texts for word in set(words_of(text)) - _stop_words())
     repeated = {word: count for word, count in used.items() if count > 1 and len(word) > 3}
     idf = base_model().ngram_tiers.idf

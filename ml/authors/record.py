@@ -36,12 +36,16 @@ class Post:
 
 
 def removal_rate(removed: Any, comments: Any) -> Any:
-    """Shrunk, so that one removal of one comment does not make a repeat offender."""
+    """Return the share of comments that were removed, shrunk towards a prior."""
+    # So that one removal of one comment does not make a repeat offender.
     return (removed + _PRIOR_COMMENTS * _PRIOR_SHARE) / (comments + _PRIOR_COMMENTS)
 
 
 def describe(post: Post, own: Sequence[Post], thread: Sequence[Post], context: Context) -> Context:
-    """`own` and `thread` are the posts before it, oldest first. Its own verdict is never read."""
+    """Return the context with features of the post's author and thread added.
+
+    `own` and `thread` are the posts before it, oldest first. Its own verdict is never read.
+    """
     numbers = {k: float(v) for k, v in post.facts.items() if isinstance(v, int | float)}
     if post.author is not None:
         numbers |= _author_features(own[-BY_AUTHOR:], post.at)
@@ -75,7 +79,7 @@ def _author_features(own: Sequence[Post], now: float) -> dict[str, float]:
 
 
 class Memory:
-    """Describes posts that come in order, as a file's do."""
+    """Keeps each author's and thread's latest posts, to describe posts that come in order."""
 
     def __init__(self) -> None:
         self._by_author: dict[object, deque[Post]] = defaultdict(lambda: deque(maxlen=BY_AUTHOR))

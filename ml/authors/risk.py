@@ -18,7 +18,7 @@ _MIN_PER_CLASS = 20
 
 @dataclass(frozen=True)
 class History:
-    """Authors are numbered from 0. Comments are in order of time."""
+    """A community's comments, in order of time, and its ties. Authors are numbered from 0."""
 
     authors: int
     author: np.ndarray
@@ -41,7 +41,7 @@ class Ranking:
 
 
 def features_at(history: History, now: float) -> dict[str, Floats]:
-    """Nothing that happened, or became known, from `now` on is read."""
+    """Return each author's features, from only what was known before `now`."""
     rows = _latest(history.author, np.flatnonzero(history.at < now))
     author, score = history.author[rows], history.score[rows]
 
@@ -70,7 +70,7 @@ def features_at(history: History, now: float) -> dict[str, Floats]:
 
 
 def rank(history: History, now: float) -> Ranking:
-    """By the forest if it beats the past removal rate, and otherwise by that rate."""
+    """Give each author a risk: a random forest's, or their past removal rate if that is better."""
     present = features_at(history, now)
     cut = history.at[int(_TRAINING_CUT * len(history.at))]
     both, offends = later_removals(history, cut)
@@ -104,7 +104,7 @@ def feature_matrix(features: dict[str, Floats]) -> Floats:
 
 
 def _latest(author: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Keep each author's last RECORD rows."""
+    """Keep each author's last MAX_COMMENTS_PER_AUTHOR rows."""
     rows = rows[np.argsort(author[rows], kind="stable")]
     ends = np.searchsorted(author[rows], author[rows], side="right")
     latest: np.ndarray = rows[ends - np.arange(len(rows)) <= MAX_COMMENTS_PER_AUTHOR]

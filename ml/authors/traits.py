@@ -1,4 +1,4 @@
-"""What can be counted in one text."""
+"""Numeric traits of one text, such as its rudeness, links and misspellings."""
 
 import re
 from functools import cache, lru_cache
@@ -55,7 +55,8 @@ def _prose(text: str) -> str:
 
 
 def _rudeness(cleaned: str) -> float:
-    """From the base's tiered model, which is fast, and the same whatever version is live."""
+    """Return the chance of `toxic` from the base model's n-gram stage."""
+    # That stage is fast, and the same whichever version is live.
     ngram_tiers = base_model().ngram_tiers
     return float(expit(ngram_tiers.logits(ngrams.features([cleaned], ngram_tiers.idf))[0, 0]))
 

@@ -17,7 +17,7 @@ _TOLERANCE = 0.005
 
 
 class BadExport(ValueError):
-    """The ONNX graph is not the network."""
+    """The ONNX graph's outputs differ from the torch network's."""
 
 
 def export(network: torch.nn.Module, folder: Path, *, small_embeddings: bool) -> None:
@@ -30,7 +30,7 @@ def export(network: torch.nn.Module, folder: Path, *, small_embeddings: bool) ->
 
 
 def export_layers(layers: torch.nn.Module, rows: torch.Tensor) -> bytes:
-    """Return the graph of small layers that take one row of features, such as these."""
+    """Return the ONNX graph of layers that take one row of features, checked on `rows`."""
     with _quiet():
         program = torch.onnx.export(
             layers.eval(), (rows[:1],), input_names=["features"], verbose=False
@@ -86,7 +86,7 @@ def _ids(count: int) -> torch.Tensor:
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """The exporter and the quantiser print pages of advice that no user can act on."""
+    """Silence the exporter and the quantiser, whose pages of advice no user can act on."""
     logging.disable(logging.WARNING)
     try:
         with warnings.catch_warnings(action="ignore"):

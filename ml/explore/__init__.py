@@ -1,1 +1,1 @@
-"""Find the kinds of comment in a community, by clustering."""
+"""Cluster a community's comments, and describe the clusters."""

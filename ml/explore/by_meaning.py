@@ -1,4 +1,4 @@
-"""The default method: the scoring encoder's vectors, with most clusters spent on the suspect."""
+"""The default method: k-means on the encoder's vectors, with suspect texts clustered apart."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -110,7 +110,7 @@ def assign(chunks: Iterator[Chunk], repeats: Floats, count: int) -> Clustering:
 
 
 def embed(cascade: Cascade, texts: Sequence[str]) -> Iterator[Chunk]:
-    """Read each text by its worst passage."""
+    """Yield the texts' vectors, scores and gravest categories, from each one's worst passage."""
     cascade.bert.prepare()
 
     def chunk(start: int) -> Chunk:

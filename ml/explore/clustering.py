@@ -1,4 +1,4 @@
-"""What a method of clustering gives."""
+"""What the clustering methods share: their result, and k-means."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ BATCH_SIZE = 2000
 
 @dataclass(frozen=True)
 class Clustering:
-    """An entry for each distinct text, in the order given, which should be random."""
+    """A method's result: an entry for each distinct text, in the random order given."""
 
     cluster: np.ndarray
     # From the centre of its cluster.

@@ -1,4 +1,4 @@
-"""What an exploration finds. A row is a comment's place among those that were given."""
+"""The results of an exploration. A row is a comment's index among those that were given."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,12 +12,12 @@ METHODS = (DEFAULT, "bag-of-words", "word2vec", "fasttext")
 
 
 class CannotExplore(ValueError):
-    """The message says why."""
+    """The comments cannot be clustered by this method. The message says why."""
 
 
 @dataclass(frozen=True)
 class FoundCluster:
-    """A cluster."""
+    """A cluster's rows and its description, before it is stored."""
 
     members: np.ndarray
     name: str

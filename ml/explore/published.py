@@ -65,7 +65,7 @@ def fit_predict(
 
 
 def _words(text: str) -> Words:
-    """None of a text that is too short, or in another language."""
+    """Return the words that are not stop words; none if the text is too short or not English."""
     if len(text.strip()) < _MIN_LENGTH or detect(text) not in (None, "en"):
         return []
     return [word for word in words_of(text) if word not in ENGLISH_STOP_WORDS]

@@ -35,7 +35,7 @@ def explore(
     clusters: int | None = None,
     on_progress: ProgressCallback = ignore_progress,
 ) -> Findings:
-    """The texts should be in order of time."""
+    """Cluster the texts, which should be in order of time, and describe and map the clusters."""
     distinct = list(dict.fromkeys(texts))
     if len(distinct) < MIN_TEXTS:
         raise CannotExplore(f"It takes at least {MIN_TEXTS} different comments.")
@@ -74,7 +74,7 @@ def explore(
 
 @dataclass
 class CommentTable:
-    """What is known of each comment. `position` is its place among `total`, in order of time."""
+    """A row for each comment. `position` is its index among `total`, in order of time."""
 
     texts: Sequence[str]
     score: Floats
@@ -120,7 +120,7 @@ def _phrase_shares(texts: Sequence[str], sample_size: int) -> dict[str, float]:
 
 
 def _name(texts: Sequence[str], phrase_shares: dict[str, float]) -> str:
-    """The phrases that are common here and rare elsewhere, with no word twice."""
+    """Name a cluster by phrases that are common in it and rare elsewhere, with no word twice."""
     own = _phrase_shares(texts, _NAMING_SAMPLE)
     distinctive = sorted(
         own,
@@ -134,7 +134,7 @@ def _name(texts: Sequence[str], phrase_shares: dict[str, float]) -> str:
 
 
 def _map_points(clustering: Clustering, first_row: np.ndarray) -> list[Point]:
-    """A t-SNE map of a sample, in which the catch-all is thinned so that the rest shows."""
+    """Return a t-SNE map of a sample, in which the catch-all is thinned so that the rest shows."""
     is_loose = clustering.cluster[clustering.fitted] == clustering.catch_all
     chosen = np.r_[
         np.flatnonzero(~is_loose)[: 2 * _MAP_POINTS // 3],

@@ -1,4 +1,4 @@
-"""How far people agree."""
+"""Agreement between the people who label."""
 
 from collections.abc import Iterable, Sequence
 

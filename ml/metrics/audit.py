@@ -34,7 +34,7 @@ def chances(scores: ArrayLike, share: float, usual_scores: ArrayLike) -> Floats:
 
 
 def estimate(found: ArrayLike, inclusion_chances: ArrayLike) -> Estimate | None:
-    """Weigh each finding by one over its chance of being drawn.
+    """Estimate the share of positives, weighting each by one over its chance of being drawn.
 
     The interval is Korn and Graubard's: the exact binomial one, at the sample's effective size.
     """

@@ -1,4 +1,4 @@
-"""How good scores are, against labels."""
+"""Metrics and curves of scores against labels."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ _PLOTTED_RECALLS = [step / 40 for step in range(1, 41)]
 
 @dataclass(frozen=True)
 class Metrics:
-    """A figure is None where the labels cannot give it, such as AUC with one class."""
+    """Classification metrics. One is None where it is undefined, such as AUC with one class."""
 
     rows: int
     positives: int

@@ -60,7 +60,7 @@ class Bert:
                 self._preparer.start()
 
     def predict(self, passages: Sequence[str]) -> Floats:
-        """Return a row for each passage: its category logits, then its vector."""
+        """Return a row for each passage, from its most toxic window: logits, then a vector."""
         with self._lock:
             self._runtime = self._runtime or _load(self._folder)
         windows = map(self._runtime.predict, passages)

@@ -1,4 +1,4 @@
-"""The cascade: the tiered model clears what is plainly fine, and BERT judges the rest."""
+"""The cascade: the n-gram stage clears what is plainly fine, and BERT scores the rest."""
 
 import os
 from collections.abc import Sequence
@@ -26,7 +26,10 @@ _HATE = CATEGORIES.index("identity_hate")
 
 @dataclass(frozen=True)
 class Head:
-    """Turns what the stages saw into a calibrated logit. This is what a community retrains."""
+    """A linear model that turns n-grams and the stages' outputs into a calibrated logit.
+
+    This is what the default recipe retrains.
+    """
 
     ngram_weights: Floats
     stage_weights: Floats
@@ -73,7 +76,7 @@ class Cascade:
             return [result for chunk in scored for result in chunk]
 
     def ngram_stage(self, parts: Sequence[str]) -> tuple[csr_array, Floats]:
-        """Return the n-grams of cleaned passages, and the tiered model's logits."""
+        """Return the n-gram features of cleaned passages, and the n-gram stage's logits."""
         features = ngrams.features(parts, self.ngram_tiers.idf)
         return features, self.ngram_tiers.logits(features)
 
@@ -109,7 +112,7 @@ class Cascade:
 
 
 def _result(table: Floats, *, needed_bert: bool, had_bert: bool) -> Result:
-    """A text is as bad as its worst passage."""
+    """Combine the scores of a text's passages, a row each, by taking each column's maximum."""
     # Among many passages one looks doubtful by chance. The power cancels that. It barely
     # moves a sure score, and has a limit, so padding does not hide abuse.
     worst = table.max(0).astype(float) ** min(len(table) ** 0.25, 2)

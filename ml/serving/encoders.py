@@ -10,7 +10,7 @@ from platformdirs import user_cache_path
 
 @dataclass(frozen=True)
 class Encoder:
-    """A model on the Hugging Face hub, and how an adapter sits on it."""
+    """A model on the Hugging Face hub, with the number of layers kept and the adapter's rank."""
 
     name: str
     sha256: str

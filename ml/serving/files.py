@@ -151,7 +151,7 @@ def _unpack_ngram_tiers(content: bytes) -> NgramTiers:
 
 
 def _pack_head(head: Head) -> bytes:
-    """Most n-grams never occur in a community's labels, so only the rest are stored."""
+    """Serialise a head. Only its nonzero n-gram weights are stored, as most are zero."""
     columns = np.flatnonzero(head.ngram_weights).astype(np.int32)
     return save(
         vars(head) | {"ngram_columns": columns, "ngram_weights": head.ngram_weights[columns]}

@@ -1,8 +1,10 @@
-"""The tiered model: linear classifiers, each of which drops a class and passes the rest on.
+"""The base model's n-gram stage: three tiers of linear classifiers on hashed n-grams.
 
 1. Plainly fine, or not?
 2. Of the rest: only coarse, or an attack?
 3. Of the attacks: which kind?
+
+The `tiered` recipe is a different model, in classifiers/tiered.py.
 """
 
 from dataclasses import dataclass
@@ -19,6 +21,8 @@ OUTPUTS = ("toxic", "attack", "severe", "obscene", "threat", "insult", "identity
 
 @dataclass(frozen=True)
 class NgramTiers:
+    """The n-gram stage's logistic regressions, with a column of weights for each of OUTPUTS."""
+
     idf: Floats
     weights: Floats
     bias: Floats
@@ -29,7 +33,7 @@ class NgramTiers:
 
 
 def category_chances(logits: Floats) -> Floats:
-    """Multiply the tiers' answers along the chain into a chance for each category."""
+    """Multiply the tiers' conditional chances into a chance for each category."""
     chances = expit(logits)
     toxic, attack = chances[:, :1], chances[:, 1:2]
     return np.hstack([toxic, toxic * chances[:, 2:4], toxic * attack * chances[:, 4:]])

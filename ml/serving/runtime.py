@@ -30,7 +30,7 @@ def windowed_tokenizer(tokenizer_json: bytes, tokens: int) -> Tokenizer:
 
 
 class OnnxTextModel:
-    """A graph that takes token ids, with its tokenizer."""
+    """An ONNX graph that takes token ids, with its tokenizer."""
 
     def __init__(self, graph: Path | bytes, tokenizer: bytes, tokens: int, gpu: bool = False):
         self._session = session(graph, gpu=gpu)

@@ -1,4 +1,4 @@
-"""Tell near-duplicate texts, and say how two of them differ."""
+"""Find near-duplicate texts, and say how two of them differ."""
 
 import re
 from collections import Counter
@@ -53,6 +53,7 @@ def fingerprints(words: Words) -> list[str]:
 
 
 def alike(first: Words, second: Words) -> bool:
+    """Say whether two texts are near-duplicates, by the Jaccard similarity of their words."""
     return len({*first} & {*second}) >= _MIN_JACCARD * len({*first, *second})
 
 

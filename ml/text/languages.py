@@ -1,4 +1,4 @@
-"""Tell which language a text is in."""
+"""Detect a text's language."""
 
 import pycld2
 import regex

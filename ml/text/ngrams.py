@@ -1,4 +1,4 @@
-"""Hashed word and character n-grams: what the tiered model and a community's head read."""
+"""Hashed word and character n-grams: what the n-gram stage and the heads read."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What a recipe learns from."""
+"""The labelled samples that a recipe trains on."""
 
 import hashlib
 import zlib
@@ -44,7 +44,7 @@ class Dataset:
     gated: bool = False
 
     def about(self) -> dict[str, object]:
-        """What a model's manifest says of its data."""
+        """Return what a model's manifest records of its data: the size and a hash."""
         content = ascii([(sample.text, sample.label) for sample in self.samples]).encode()
         return {"examples": len(self.samples), "data_sha256": hashlib.sha256(content).hexdigest()}
 

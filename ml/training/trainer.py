@@ -22,7 +22,7 @@ def fit(
     loss_of: Callable[[Step], Tensor],
     on_progress: ProgressCallback,
 ) -> None:
-    """Train each module at its learning rate. `on_progress` is told the share that is done."""
+    """Train each module at its learning rate, with AdamW and a linear schedule."""
     groups = [
         {"params": [p for p in module.to(DEVICE).train().parameters() if p.requires_grad], "lr": lr}
         for module, lr in learning_rates.items()

@@ -120,7 +120,7 @@ class Command(FileCommand):
 
 
 def _check_folder(out: Path) -> None:
-    """Before the training, so that none is wasted."""
+    """Make the output folder, or refuse it, before any time is spent on training."""
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -1,1 +1,1 @@
-"""The last stages that recipes other than the default train, as they are served."""
+"""The last stages that recipes add to the cascade, as they are served, and their features."""

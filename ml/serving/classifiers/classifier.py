@@ -1,4 +1,4 @@
-"""What a recipe's own last stage must do."""
+"""The base classes of the last stage that a recipe adds to the cascade."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -17,7 +17,10 @@ class TemperatureScaling(TypedDict):
 
 
 class LastStage(ABC):
-    """Made from its JSON settings and its files, so what is trained is what is stored."""
+    """A stage that revises the cascade's results.
+
+    It is always built from its JSON settings and its files, so what is trained is what is stored.
+    """
 
     reads_context = False
     # Whether that includes the author's and the thread's record, which takes time to gather.
@@ -32,11 +35,14 @@ class LastStage(ABC):
     def revise(
         self, results: list[Result], texts: Sequence[str], contexts: Sequence[Context]
     ) -> list[Result]:
-        """One that reads context also gives the score of the text alone, as the stage "text"."""
+        """Return the results with this stage's scores.
+
+        A stage that reads context also gives the score of the text alone, as the stage "text".
+        """
 
 
 class Classifier(LastStage):
-    """A last stage that reads the text for itself."""
+    """A last stage that classifies the text itself, and replaces the cascade's score."""
 
     def __init__(self, settings: dict[str, Any], files: dict[str, bytes]) -> None:
         super().__init__(settings, files)
@@ -48,6 +54,7 @@ class Classifier(LastStage):
         """Return a row for each text, with the calibrated chance of each class."""
 
     def score_of(self, chances: Floats) -> list[float]:
+        """Return each row's score: the sum of the chances of the flagged classes."""
         scores: list[float] = chances[:, self._is_flagged].sum(1).round(5).tolist()
         return scores
 

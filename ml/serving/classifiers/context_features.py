@@ -13,7 +13,9 @@ _MAX_CATEGORIES = 200
 
 
 class ContextEncoding(TypedDict):
-    """In lists, as PostgreSQL would put the keys of an object in another order."""
+    """Which numbers and categories of a context become columns, and how numbers are scaled."""
+
+    # In lists, as PostgreSQL would put the keys of an object in another order.
 
     numbers: list[str]
     # Each number's mean and standard deviation.
@@ -33,7 +35,7 @@ def fit_encoding(contexts: Sequence[Context]) -> ContextEncoding:
 
 
 def encode(encoding: ContextEncoding, contexts: Sequence[Context]) -> Floats:
-    """Each number scaled, whether each is there, and then a column for each category."""
+    """Return a row for each context: scaled numbers, whether each is known, one-hot categories."""
     names = encoding["numbers"]
     mean, std = np.reshape(encoding["scales"], (-1, 2)).T
     raw = np.array([[c.numbers.get(name, np.nan) for name in names] for c in contexts])

@@ -30,7 +30,7 @@ class NeuralClassifier(Classifier):
         return calibrated_softmax(self.logits(texts, contexts), self.settings["calibration"])
 
     def logits(self, texts: Sequence[str], contexts: Sequence[Context]) -> Floats:
-        """A text is as bad as its worst window."""
+        """Return each text's logits, from the window that is likeliest to be of a flagged class."""
         rows = []
         for text, context in zip(texts, contexts, strict=True):
             windows = self._predict(clean(text)).astype(float)

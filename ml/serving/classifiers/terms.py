@@ -18,7 +18,7 @@ _WORD = re.compile(r"[\w*']+|[?!]")
 
 @dataclass(frozen=True)
 class Analyzer:
-    """Which terms a text is made of."""
+    """Splits a text, and optionally its parent, into n-grams of stemmed words."""
 
     stop_words: frozenset[str]
     ngrams: int
@@ -65,7 +65,7 @@ def tf_idf(
 
 
 def numeric_features(text: str, context: Context) -> Floats:
-    """The length, and then the context's numbers, on a scale that a linear tier can use too."""
+    """Return the length and the context's numbers, scaled to suit a linear tier too."""
     found = (len(text), context.votes, context.depth, context.seconds_since_parent)
     return np.arcsinh([math.nan if number is None else number for number in found]) / 10
 

@@ -18,7 +18,7 @@ _MIN_CHANCE_TO_RUN = 0.01
 
 
 class TieredClassifier(Classifier):
-    """A tier answers with one chance for each class that it drops, and one for all the rest."""
+    """A chain of tiers. Each gives a chance for each class it drops, and one for all the rest."""
 
     def __init__(self, settings: dict[str, Any], files: dict[str, bytes]) -> None:
         super().__init__(settings, files)

@@ -23,7 +23,8 @@ def _other_groups(examples: list[Example], rng: random.Random) -> list[Example]:
 
 
 def _misspelled(examples: list[Example], rng: random.Random) -> list[Example]:
-    """Harmless text is misspelled too, or odd spelling itself would look abusive."""
+    """Return misspelled copies of a sample of the examples."""
+    # Harmless text is misspelled too, or odd spelling itself would look abusive.
     made = []
     for example in rng.sample(examples, len(examples) // 8):
         words = [
@@ -53,6 +54,7 @@ def _misspell(word: str, rng: random.Random) -> str:
 
 
 def _buried(examples: list[Example], rng: random.Random) -> list[Example]:
+    """Return copies of a sample of the examples, each joined to a harmless text."""
     polite = [example.text for example in examples if example.targets[0] == 0]
     made = []
     for example in rng.sample(examples, len(examples) // 25):

@@ -18,7 +18,7 @@ from ml.serving.runtime import windowed_tokenizer
 from ml.training.base.examples import CHAT_LINES, Example, targets
 from ml.training.trainer import DEVICE, fit
 
-# Token ids, their targets, and which rows stand in for chat.
+# Token ids, their targets, and which rows are chat lines.
 Batch = tuple[Tensor, Tensor, Tensor]
 
 _PADDING = -1

@@ -29,7 +29,11 @@ _QUICK_NGRAM_WEIGHTS = {"toxic": 1.0, "identity_hate": 0.3}
 def calibrated_cascade(
     ngram_tiers: NgramTiers, bert: Bert, held_out: Sequence[Example], *, bert_alone: bool = False
 ) -> Cascade:
-    """With `bert_alone` the tiers, which read only English, have no say and clear nothing."""
+    """Fit both heads and the exit threshold on held-out examples, and return the cascade.
+
+    With `bert_alone` the n-gram stage, which reads only English, has no weight in the full head and
+    clears nothing.
+    """
     examples = [example for example in held_out if example.source == _CALIBRATION_SOURCE]
     texts, toxic = [example.text for example in examples], targets(examples)[:, 0] == 1
     features = ngrams.features(texts, ngram_tiers.idf)

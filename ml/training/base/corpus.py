@@ -57,7 +57,7 @@ def _train_rows(folder: Path, name: str) -> list[dict[str, str]]:
 
 
 def _without_handles(text: str) -> str:
-    """Handles and short links would tell the model which set a row came from."""
+    """Remove handles and links, which would tell the model which set a row came from."""
     return _HANDLE.sub(" ", html.unescape(text)).strip()
 
 
@@ -71,7 +71,8 @@ def _wikipedia(folder: Path) -> Iterator[Example]:
 
 
 def _tweets(folder: Path, rng: random.Random) -> Iterator[Example]:
-    """Most "offensive" rows are left out: that class often marks a dialect, not an attack."""
+    """Yield Davidson's tweets, with most of the "offensive" class left out."""
+    # That class often marks a dialect, not an attack.
     by_class = {
         "hate": rated(toxic=1, identity_hate=0.8),
         "offensive": rated(toxic=0.9),
@@ -83,7 +84,8 @@ def _tweets(folder: Path, rng: random.Random) -> Iterator[Example]:
 
 
 def _news(folder: Path) -> Iterator[Example]:
-    """Every row is toxic, so its unmarked sentences stand in for ordinary news talk."""
+    """Yield each toxic news comment, and its unmarked sentences as an unrated example."""
+    # Every row is toxic, so those sentences stand in for ordinary news talk.
     for row in _train_rows(folder, "civil_spans"):
         if not (spans := json.loads(row["spans"])):
             continue
@@ -98,7 +100,8 @@ def _news(folder: Path) -> Iterator[Example]:
 
 
 def _hate(folder: Path) -> Iterator[Example]:
-    """These sets give plain insults 0, so a 0 says nothing about `toxic`."""
+    """Yield the hate speech sets' rows, with `toxic` unrated in those that are not hate."""
+    # These sets give plain insults 0, so a 0 says nothing about `toxic`.
     for name in _HATE_SETS:
         for row in _train_rows(folder, name):
             hateful = row["label"] == "1"
@@ -107,7 +110,8 @@ def _hate(folder: Path) -> Iterator[Example]:
 
 
 def _chat_lines(examples: list[Example], rng: random.Random) -> list[Example]:
-    """No set that may ship is chat, so single words and runs of a few stand in for it."""
+    """Return single words and runs of a few, from the informal examples, as unrated examples."""
+    # They stand in for chat, as no set that may ship is chat.
     informal = [e for e in examples if e.toxic or e.source in ("davidson", "measuring_hate")]
     lines = []
     for example in rng.choices(informal, k=_CHAT_LINE_COUNT):
@@ -120,7 +124,7 @@ def _chat_lines(examples: list[Example], rng: random.Random) -> list[Example]:
 
 
 def _with_soft_labels(examples: list[Example], cache: Path) -> list[Example]:
-    """Ask the teacher about each example whose source does not say if it is toxic."""
+    """Give the teacher's labels to each example whose source does not say if it is toxic."""
     unrated = [i for i, example in enumerate(examples) if example.targets[0] is UNRATED]
     examples = examples.copy()
     predicted = soft_labels([examples[i].text for i in unrated], cache)

@@ -1,4 +1,4 @@
-"""Names of groups, so that training can show each of them in good company and in bad."""
+"""Names of identity groups, so that training can show each in hostile and in harmless text."""
 
 import random
 import re
@@ -63,7 +63,7 @@ def names_a_group(text: str) -> bool:
 
 
 def swap_group(text: str, rng: random.Random) -> str | None:
-    """Say the same of another group, if the text names exactly one."""
+    """Return the text with another group named, or None unless it names exactly one."""
     if len({name.lower() for name in _ANY_NAME.findall(text)}) != 1 or not _PLURAL.search(text):
         return None
     return _PLURAL.sub(rng.choice(GROUPS)[0], text)

@@ -1,4 +1,4 @@
-"""Fit the tiered model."""
+"""Fit the base model's n-gram stage."""
 
 from collections.abc import Sequence
 

@@ -28,7 +28,8 @@ def hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
 
 
 def as_passages(examples: list[Example], rng: random.Random) -> list[Example]:
-    """A long toxic text is toxic in its worst passage; a long harmless one is harmless in any."""
+    """Cut each long example down to its worst passage, plus a random one if it is harmless."""
+    # A long toxic text is toxic in its worst passage; a long harmless one is harmless in any.
     cut = [(example, passages(example.text)) for example in examples]
     whole = [replace(example, text=parts[0]) for example, parts in cut if len(parts) == 1]
     scorer = fit_ngram_tiers(whole, outputs=["toxic"])
@@ -41,7 +42,7 @@ def as_passages(examples: list[Example], rng: random.Random) -> list[Example]:
 
 
 def augmented(examples: list[Example], excluded: set[str], rng: random.Random) -> list[Example]:
-    """Add fresh made-up examples, and drop any whose text must stay unseen."""
+    """Add fresh made-up examples, and drop any example whose text is in `excluded`."""
     examples = examples + sentences(_SENTENCES, rng)
     examples += variations(examples, rng)
     return [example for example in examples if example.text.strip(".!? ") not in excluded]
@@ -50,7 +51,8 @@ def augmented(examples: list[Example], excluded: set[str], rng: random.Random) -
 def without_the_easiest(
     examples: list[Example], ngram_tiers: NgramTiers, rng: random.Random
 ) -> list[Example]:
-    """Long, plainly fine passages cost BERT the most time and teach it the least."""
+    """Drop most of the long passages that the n-gram stage finds plainly fine."""
+    # They cost BERT the most time and teach it the least.
     toxicity = _toxicity([example.text for example in examples], ngram_tiers)
     return [
         example

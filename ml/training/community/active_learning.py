@@ -1,4 +1,4 @@
-"""Choose the texts that a model would learn most from."""
+"""Active learning: choose the texts whose labels a model would gain most from."""
 
 from collections.abc import Sequence
 

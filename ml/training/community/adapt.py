@@ -34,7 +34,7 @@ def adapt(
     background: Sequence[str],
     on_progress: ProgressCallback,
 ) -> tuple[Cascade, Floats]:
-    """Return the adapted cascade, and each sample's score from a model that had not seen it.
+    """Return the adapted cascade, and each sample's out-of-fold score.
 
     `background`, ordinary comments that nobody judged, is held near the base's scores.
     """
@@ -86,7 +86,7 @@ def _worst_passages(base: Cascade, text: str) -> list[str]:
 def _run_stages(
     base: Cascade, parts: list[str], on_progress: ProgressCallback
 ) -> tuple[csr_array, Floats, Floats]:
-    """Return each passage's n-grams, what both stages made of it, and its score."""
+    """Return each passage's n-grams, the outputs of both stages, and its score."""
 
     def run(start: int) -> tuple[csr_array, Floats, Floats]:
         chunk = parts[start : start + _CHUNK]

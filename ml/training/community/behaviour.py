@@ -1,4 +1,4 @@
-"""A few things that a model must get right, whatever its community's labels say."""
+"""Behavioural tests that a model must pass, whatever its community's labels say."""
 
 import tomllib
 from pathlib import Path

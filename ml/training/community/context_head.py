@@ -15,9 +15,10 @@ _L2_PENALTY = 20
 
 
 def fit_context_head(samples: Sequence[Sample], out_of_fold: Floats) -> ContextHead | None:
-    """`out_of_fold` is each sample's score from a text model that had not seen it.
+    """Fit a logistic regression on context, offset by each sample's out-of-fold text score.
 
-    There is no bias, so a text without context keeps its score.
+    Return None if too few samples have context. There is no bias, so a text without context keeps
+    its score.
     """
     rows = [row for row, sample in enumerate(samples) if sample.context.numbers]
     contexts = [samples[row].context for row in rows]

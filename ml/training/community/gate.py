@@ -1,4 +1,4 @@
-"""Decide whether a candidate model has earned the live one's place."""
+"""The checks that a candidate model must pass to replace the live one."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Check:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Held-out labels of both classes, what each stands for, and two models' scores."""
+    """Held-out labels of both classes, their sampling weights, and two models' scores."""
 
     labels: np.ndarray
     weights: Floats
@@ -29,7 +29,7 @@ class Comparison:
 
 
 def ranks_better(comparison: Comparison) -> Check:
-    """A paired bootstrap of AUC: both models meet the same draws."""
+    """Check that the candidate's AUC is higher, by a paired bootstrap."""
     ranks = [
         np.unique(scores, return_inverse=True)[1]
         for scores in (comparison.live, comparison.candidate)
@@ -51,6 +51,7 @@ def ranks_better(comparison: Comparison) -> Check:
 
 
 def catches_as_much(comparison: Comparison, threshold: float) -> Check:
+    """Check that the candidate's recall is no lower, for a queue as large as the live model's."""
     queue = comparison.weights[comparison.live >= threshold].sum()
     before, after = (
         _recall(comparison, scores, queue) for scores in (comparison.live, comparison.candidate)
@@ -64,6 +65,7 @@ def catches_as_much(comparison: Comparison, threshold: float) -> Check:
 
 
 def is_as_well_calibrated(comparison: Comparison) -> Check:
+    """Check that the candidate's Brier score is not clearly worse, by a paired bootstrap."""
     before, after = (
         np.average((scores - comparison.labels) ** 2, weights=comparison.weights)
         for scores in (comparison.live, comparison.candidate)
@@ -83,7 +85,8 @@ def is_as_well_calibrated(comparison: Comparison) -> Check:
 
 
 def keeps_behaviour(base: dict[str, float], candidate: dict[str, float]) -> Check:
-    """Measured against the base model, so that small losses cannot add up over versions."""
+    """Check that no pass rate in the behavioural tests is far below the base model's."""
+    # Against the base model, so that small losses cannot add up over versions.
     lost = [
         f"{name} ({base[name]:.0%} → {share:.0%} right)"
         for name, share in candidate.items()
@@ -95,7 +98,7 @@ def keeps_behaviour(base: dict[str, float], candidate: dict[str, float]) -> Chec
 
 
 def _bootstrap_weights(comparison: Comparison) -> Iterator[Floats]:
-    """Exponential weights are the bootstrap's smooth form, in which no draw lacks a class."""
+    """Yield the weights of each draw of a Bayesian bootstrap, in which no draw lacks a class."""
     rng = np.random.default_rng(0)
     return (
         comparison.weights * rng.exponential(size=len(comparison.labels)) for _ in range(_RESAMPLES)
@@ -103,7 +106,8 @@ def _bootstrap_weights(comparison: Comparison) -> Iterator[Floats]:
 
 
 def _auc(labels: np.ndarray, ranks: np.ndarray, weights: Floats) -> float:
-    """From ranks that are worked out once, as scikit-learn would sort for every draw."""
+    """Return the weighted AUC, from the scores' ranks."""
+    # The ranks are worked out once, where scikit-learn would sort for every draw.
     removed, kept = (np.bincount(ranks, weights * of_class) for of_class in (labels, ~labels))
     return float(removed @ (kept.cumsum() - kept / 2) / (removed.sum() * kept.sum()))
 

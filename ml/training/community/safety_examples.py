@@ -23,6 +23,7 @@ def safety_examples() -> list[Sample]:
 
 
 def unjudged_samples(data: Dataset) -> list[Sample]:
+    """Return the background as "keep" samples, and for a community the safety examples too."""
     ordinary = [
         Sample(t, KEEP, weight=BACKGROUND_WEIGHT, sampling_weight=0) for t in data.background
     ]

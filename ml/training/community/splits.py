@@ -1,4 +1,4 @@
-"""Keep the gate's labels, and all that is like them, away from training."""
+"""Split labels between training and the gate, so that no near-duplicates are in both."""
 
 import zlib
 from collections import defaultdict
@@ -11,6 +11,8 @@ _MAX_COMPARED = 20
 
 
 class Splitter:
+    """Chooses a text's split, given the splits of the texts that were added before."""
+
     def __init__(self) -> None:
         self._exact: dict[Words, str] = {}
         self._near: dict[str, list[tuple[Words, str]]] = defaultdict(list)
@@ -23,7 +25,10 @@ class Splitter:
                 self._near[key].append((words, split))
 
     def choose(self, text: str, *, trains_only: bool = False) -> str:
-        """A text follows its near-duplicates. Of those that have none, one in five gates."""
+        """Return the split of the text's near-duplicates, or NEITHER if they conflict.
+
+        Of the texts that have none, one in five goes to the gate.
+        """
         words = wording(text)
         taken = {
             split

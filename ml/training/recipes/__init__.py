@@ -53,7 +53,7 @@ class Job:
 @dataclass(frozen=True)
 class Trained:
     cascade: Cascade
-    # Each sample's score from a model that had not seen it, if the recipe has such scores.
+    # Each sample's out-of-fold score. Empty for a recipe that does not cross-validate.
     out_of_fold: Floats
 
 

@@ -56,7 +56,10 @@ def read_configuration(name: str) -> dict[str, Any]:
 
 
 def read_chain(configuration: dict[str, Any], data: Dataset) -> Chain:
-    """With no tiers given, each drops the commonest class that is left and is not flagged."""
+    """Check a configuration against the data's classes, and return its chain.
+
+    With no tiers given, each drops the commonest class that is left and is not flagged.
+    """
     _check_keys(configuration, "tier", "parent", *_LIMITS)
     settings = {key: value for key, value in configuration.items() if key != "tier"}
     for key, most in _LIMITS.items():
@@ -90,7 +93,7 @@ def _tier(given: dict[str, Any], left: list[str]) -> Tier:
 
 
 def _matching_classes(names: list[str], classes: list[str]) -> list[str]:
-    """So that "Negative Reaction" finds the class "negativereaction"."""
+    """Return the classes with these names, ignoring case, spaces and underscores."""
 
     def plain(name: object) -> str:
         return re.sub(r"[\s_]", "", str(name)).casefold()

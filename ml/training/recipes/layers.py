@@ -10,7 +10,7 @@ def convolution(width: int) -> nn.Module:
 
 
 class Lstm(nn.Module):
-    """Its output is as wide as its input."""
+    """An LSTM whose output is as wide as its input."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -29,8 +29,6 @@ class LocalMaxPool(nn.Module):
 
 
 class GlobalMaxPool(nn.Module):
-    """Global max pooling."""
-
     def forward(self, states: Tensor) -> Tensor:
         return states.amax(2)
 

@@ -54,7 +54,7 @@ class EncoderWithHead(nn.Module):
         self.encoder, self.head = encoder, head
 
     def forward(self, ids: Tensor) -> Tensor:
-        """Rows are never padded. The head gets (rows, width, tokens), without [CLS]."""
+        """Return logits for unpadded rows. The head gets (rows, width, tokens), without [CLS]."""
         states = self.encoder(input_ids=ids).last_hidden_state
         logits: Tensor = self.head(states[:, 1:].transpose(1, 2))
         return logits
@@ -140,7 +140,7 @@ def train_network(
 
 
 def _steps(ids: Sequence[Sequence[int]], rng: random.Random) -> list[list[RowIndices]]:
-    """Each step is a few groups of rows, and a group has one length, so that none is padded."""
+    """Shuffle the rows into steps, each a few groups of one length, so that none is padded."""
     by_length = defaultdict(list)
     for row in rng.sample(range(len(ids)), len(ids)):
         by_length[len(ids[row])].append(row)

@@ -41,7 +41,7 @@ def new_encoder(vocabulary: int, tokens: int) -> BertModel:
 
 
 def _tokenizer(texts: Iterable[str]) -> Tokenizer:
-    """On bytes, so that no character is unknown to it."""
+    """Train a BPE tokenizer on bytes, so that no character is unknown to it."""
     tokenizer = Tokenizer(models.BPE())
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel()
     trainer = trainers.BpeTrainer(

@@ -17,7 +17,10 @@ _HIDDEN = 64
 
 
 class ContextLayers(nn.Module):
-    """The output layer is linear, so this is the features' own share of the logits."""
+    """An MLP for the numbers and one for the categories, summed and projected to logits.
+
+    The output layer is linear, so adding these logits equals adding the vectors before it.
+    """
 
     def __init__(self, numbers: int, categories: int, output: nn.Linear) -> None:
         super().__init__()

@@ -80,7 +80,7 @@ def _fit_features(samples: Sequence[Sample], chain: Chain) -> TermFeatures:
 def _fit_tier(
     tier: Tier, samples: Sequence[Sample], rows: Floats, is_held_out: np.ndarray
 ) -> tuple[bytes, dict[str, Any]]:
-    """A tier learns only from the classes that the tiers before it pass on."""
+    """Fit and calibrate a tier on the classes that reach it. Return its graph and settings."""
     indices = {name: len(tier.drops) for name in tier.passes}
     indices |= {name: index for index, name in enumerate(tier.drops)}
     labels = np.array([indices.get(sample.label, -1) for sample in samples])
