@@ -36,10 +36,8 @@ def main() -> None:
     rng = random.Random(0)
     dev_texts = corpus.dev_texts(options.data)
     examples, held_out = training_sets.hold_out(corpus.load(options.data, options.cache, rng))
-    examples, held_out = (
-        training_sets.as_passages(examples, rng),
-        training_sets.as_passages(held_out, rng),
-    )
+    examples = training_sets.as_passages(examples, rng)
+    held_out = training_sets.as_passages(held_out, rng)
     ngram_tiers = fit_ngram_tiers(training_sets.augmented(examples, dev_texts, rng))
 
     if options.adapter:

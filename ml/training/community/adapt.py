@@ -67,9 +67,8 @@ def adapt(
     clearable = np.array([len(part) >= SHORTEST_CLEARED for part in parts])
     removed = expit(quick_out_of_fold[clearable & (targets == 1) & is_main])
     lowest = float(np.quantile(removed, 0.005, method="lower")) if len(removed) else 1
-    worst = np.maximum.reduceat(
-        expit(out_of_fold), np.searchsorted(owners, np.arange(len(by_text)))
-    )
+    starts = np.searchsorted(owners, np.arange(len(by_text)))
+    worst = np.maximum.reduceat(expit(out_of_fold), starts)
     exit_threshold = min(base.exit_threshold, lowest)
     adapted = replace(base, quick=quick, full=full, exit_threshold=exit_threshold, hate_lead=0)
     return adapted, worst[: len(texts)]

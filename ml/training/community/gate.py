@@ -38,9 +38,8 @@ def ranks_better(comparison: Comparison) -> Check:
     def aucs(weights: Floats) -> list[float]:
         return [_auc(comparison.labels, rank, weights) for rank in ranks]
 
-    wins = float(
-        np.mean([candidate > live for live, candidate in map(aucs, _bootstrap_weights(comparison))])
-    )
+    draws = map(aucs, _bootstrap_weights(comparison))
+    wins = float(np.mean([candidate > live for live, candidate in draws]))
     before, after = aucs(comparison.weights)
     change = f"AUC {before:.3f} → {after:.3f} on {len(comparison.labels):,} held-out labels"
     if after <= before:
@@ -66,17 +65,13 @@ def catches_as_much(comparison: Comparison, threshold: float) -> Check:
 
 def is_as_well_calibrated(comparison: Comparison) -> Check:
     """Check that the candidate's Brier score is not clearly worse, by a paired bootstrap."""
-    before, after = (
-        np.average((scores - comparison.labels) ** 2, weights=comparison.weights)
-        for scores in (comparison.live, comparison.candidate)
+    live, candidate = (
+        (scores - comparison.labels) ** 2 for scores in (comparison.live, comparison.candidate)
     )
-    worse_by = (comparison.candidate - comparison.labels) ** 2 - (
-        comparison.live - comparison.labels
-    ) ** 2
-    passed = bool(
-        np.mean([weights @ worse_by > 0 for weights in _bootstrap_weights(comparison)])
-        < _CONFIDENCE
-    )
+    before, after = (np.average(errors, weights=comparison.weights) for errors in (live, candidate))
+    worse_by = candidate - live
+    is_worse = [weights @ worse_by > 0 for weights in _bootstrap_weights(comparison)]
+    passed = bool(np.mean(is_worse) < _CONFIDENCE)
     return Check(
         passed,
         f"Its scores are {'not clearly' if passed else 'clearly'} further from the decisions "

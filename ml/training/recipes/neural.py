@@ -132,10 +132,8 @@ def train_network(
     files = {GRAPH: _exported(network, ids[:50]), TOKENIZER: tokenizer_json}
     settings: dict[str, Any] = {"classes": classes, "flagged": job.data.flagged, "tokens": tokens}
     if branch:
-        files[CONTEXT_GRAPH], settings["encoding"] = (
-            export_layers(layers, features[:20]),
-            branch.encoding,
-        )
+        files[CONTEXT_GRAPH] = export_layers(layers, features[:20])
+        settings["encoding"] = branch.encoding
     return _calibrated(NeuralClassifier(settings, files), held_out)
 
 
