@@ -32,10 +32,11 @@ def claim_next(member: Member, within: Q | None = None, *, with_wave: bool = Fal
 
 
 def claim(member: Member, case: Case) -> None:
-    """Claim one particular case and its wave, unless a colleague holds it."""
+    """Claim one particular case and its wave, unless it is in other hands or meant for them."""
     with writing(member.community_id):
         cases = with_its_wave(member, case)
-        if cases.filter(pk=case.pk).exists() and not is_barred(member, case):
+        is_for_them = (member.is_admin or not case.escalated) and not is_barred(member, case)
+        if is_for_them and cases.filter(pk=case.pk).exists():
             release(member)
             _take(member, cases)
 

@@ -55,6 +55,11 @@ class Author(models.Model):
         return "an erased person" if self.erased else self.external_id
 
     @property
+    def display_name(self) -> str:
+        """The name that the platform gave, or else their id."""
+        return (self.profile or {}).get("name") or self.name
+
+    @property
     def joined_at(self) -> datetime | None:
         given = (self.profile or {}).get("created")
         return datetime.fromisoformat(given) if given else None

@@ -23,7 +23,7 @@ def submit(client, page, verdict):
     return client.post(re.search(r'action="([^"]+/decide/[^"]*)"', page)[1], fields)
 
 
-def test_one_screen_holds_the_text_its_context_and_both_scores(forum, as_ana, ana):
+def test_one_screen_holds_the_text_its_context_and_its_score(forum, as_ana, ana):
     remove(ana, forum.post("An earlier lapse", author="tom"))
     forum.post("What the thread is about", id="parent", author="ann", thread="t")
     comment = forum.post("Nice one", author="tom", thread="t", parent="parent")
@@ -38,8 +38,7 @@ def test_one_screen_holds_the_text_its_context_and_both_scores(forum, as_ana, an
         "<strong>1</strong> removed",
         "Not the first time",
         "<ins>",
-        "Tiered model",
-        "with BERT",
+        "to be removed",
     ]:
         assert part in page
 

@@ -7,6 +7,7 @@ from django.conf import settings as site
 
 from moderation.accounts.members import remove_member
 from moderation.cases.claims import claim_next
+from moderation.labels.standing import standing_labels
 from moderation.models import Appeal, Outbox
 from moderation.policy.rules import add_rule
 from moderation.record.errors import Conflict, Refused
@@ -106,7 +107,7 @@ def test_an_upheld_appeal_restores_the_comment_and_corrects_the_label(
     answer = keep(ben, appealed)
 
     assert (fresh(appealed).status, Outbox.objects.last().event.status) == ("visible", "visible")
-    assert [label.value for label in ben.community.labels.filter(withdrawn_at=None)] == [False]
+    assert [label.value for label in standing_labels(ben.community)] == [False]
     assert "Your appeal was upheld" in client.get(statement).text
 
     undo(ben, answer.batch)

@@ -62,7 +62,7 @@ def test_a_skipped_case_goes_to_colleagues_and_comes_back(forum, ana, ben):
     case = forum.post(RUDE).case_id
     claim_next(ana)
 
-    claims.skip(ana)
+    claims.skip(ana, forum.queue()[0].case)
 
     assert claim_next(ana) is None
     assert claim_next(ben) == case
