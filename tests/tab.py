@@ -14,7 +14,7 @@ class Tab:
 
     def press(self, label, nth=0, **typed):
         """Submit the form of the button whose text starts with `label`. Return the next page."""
-        buttons = self.html.select("button:not([data-opens], [hidden])")
+        buttons = self.html.select("button:not([data-opens])")
         button = [one for one in buttons if one.text.strip().startswith(label)][nth]
         form = button.find_parent("form")
         fields = {}

@@ -17,10 +17,10 @@ _MOST_TOKEN_PAIRS = 4_000_000
 
 def marked(text: str, highlights: Iterable[Sequence[int]] = (), *, mask: bool) -> SafeString:
     marks, masks = list(highlights), list(slurs(text)) if mask else []
-    cuts = sorted(
-        {0, len(text), *(min(edge, len(text)) for span in marks + masks for edge in span)}
-    )
     is_marked, is_masked = _covered(marks), _covered(masks)
+    # A masked word stays in one piece, so that one touch shows it.
+    edges = {min(edge, len(text)) for span in marks for edge in span} - is_masked
+    cuts = sorted({0, len(text), *edges, *(edge for span in masks for edge in span)})
     pieces = []
     for start, end in pairwise(cuts):
         piece = escape(text[start:end])

@@ -40,6 +40,8 @@ function press(key) {
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
+  // Or the browser would press the first button of the form, which is Keep.
+  if (event.key === "Enter" && event.target.matches("#desk :is([type=checkbox], [type=radio]):not(dialog *)")) event.preventDefault();
   if (event.key === "Escape") event.target.closest("#desk .card")?.focus();
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
   if (!one("#desk") || one("dialog[open]")) return;

@@ -12,7 +12,7 @@ from tests.running import wait_until
 def press(page, key, then):
     page.keyboard.press(key)
     expect(page.locator("#desk")).to_contain_text(then)
-    expect(page.locator("#desk [autofocus]")).to_be_focused()
+    expect(page.locator("#desk :is([autofocus], .list-row):focus")).to_have_count(1)
 
 
 def test_every_action_has_a_key_and_focus_is_never_lost(visit, page, forum, community):

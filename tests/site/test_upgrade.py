@@ -6,6 +6,7 @@ import json
 import shutil
 import zipfile
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 import requests
@@ -13,6 +14,12 @@ import requests
 from tests.running import Site
 
 FIRST_RELEASE = Path(__file__).with_name("first_release")
+RENAMED = [
+    ("case", "due", "queue_rank"),
+    ("community", "lesson_erased_at", "training_text_erased_at"),
+    ("connection", "resting_until", "backoff_until"),
+    ("label", "side", "split"),
+]
 
 
 def as_first_released(today):
@@ -21,6 +28,32 @@ def as_first_released(today):
     New tables and columns need nothing here. Anything else that a migration does to stored data
     takes a line, such as `today["app.old"] = [row for row in today["app.new"] if ...]`.
     """
+    for table, old, new in RENAMED:
+        for row in today[f"moderation.{table}"]:
+            row[old] = row.pop(new)
+    for revision in today["moderation.revision"]:
+        revision["origin"] = revision["origin"].replace("upload", "history")
+    # What is not live is in no wave.
+    for comment in today["moderation.comment"]:
+        if not comment["is_live"]:
+            comment["wave"] = ANY
+    return _with_sanction_appeals_apart(today)
+
+
+def _with_sanction_appeals_apart(today):
+    """Appeals against sanctions had a table of their own, and were not cases."""
+    appeals = today["moderation.appeal"]
+    today["moderation.appeal"] = [row for row in appeals if not row["sanction_id"]]
+    today["moderation.sanctionappeal"] = [
+        row | {"id": number, "is_upheld": row["outcome"] == "upheld"}
+        for number, row in enumerate((row for row in appeals if row["sanction_id"]), 1)
+    ]
+    for case in [row for row in today["moderation.case"] if row["sanction_id"]]:
+        today["moderation.case"].remove(case)
+        counted = [("opened", case["opened_at"][:10]), ("waiting", "0001-01-01")]
+        for tally in today["moderation.tally"]:
+            is_counted = (tally["name"], tally["day"]) in counted
+            tally["count"] -= is_counted and tally["community_id"] == case["community_id"]
     return today
 
 
@@ -132,3 +165,44 @@ def test_search_finds_the_first_releases_comments_by_their_current_text(upgraded
 
     assert "Whoever chose this book" in after_the_edit
     assert "Nothing matches." in before_it
+
+
+def test_what_the_first_release_only_implied_is_recorded(restored, tmp_path):
+    restored.run("backup", tmp_path / "today.zip")
+    with zipfile.ZipFile(tmp_path / "today.zip") as backup:
+        tables = read_tables(zipfile.Path(backup))
+    names = {row["id"]: row["external_id"] for row in tables["moderation.comment"]}
+    texts = {row["id"]: row for row in tables["moderation.revision"]}
+
+    def by_comment(table):
+        return {names.get(row["comment_id"]): row for row in tables[f"moderation.{table}"]}
+
+    leads = {name: names.get(row["lead_id"]) for name, row in by_comment("decision").items()}
+    assert {name: lead for name, lead in leads.items() if lead} == {
+        **dict.fromkeys(["wave-2", "wave-3", "wave-4"], "wave-1"),
+        **dict.fromkeys(["split-1", "split-3"], "split-2"),
+        "remove-all-2": "remove-all-1",
+    }
+    live = {row["external_id"] for row in tables["moderation.comment"] if row["is_live"]}
+    assert {name for name in live if name.startswith(("history", "upload", "unver"))} == {
+        "history-then-reported"
+    }
+    cases = by_comment("case")
+    assert texts[cases["edited-after-report"]["revision_id"]]["number"] == 1
+    assert texts[cases["report-quotes-other-text"]["revision_id"]]["number"] is None
+    assert (cases[None]["kind"], cases[None]["closed_at"]) == ("appeal", None)
+    assert by_comment("report")["reported-after-keep"]["settled_by_id"]
+    outcomes = {name: row["outcome"] for name, row in by_comment("appeal").items()}
+    kinds = ["author-appeal-waiting", "author-appeal-upheld", "reporter-appeal-turned-down"]
+    assert [outcomes[name] for name in (*kinds, "erased-with-appeal")] == [
+        "",
+        "upheld",
+        "turned_down",
+        "lapsed",
+    ]
+    states = {name: row["state"] for name, row in by_comment("revision").items()}
+    assert [states[name] for name in ("plain", "expired", "erased-with-appeal")] == [
+        "stored",
+        "expired",
+        "erased",
+    ]

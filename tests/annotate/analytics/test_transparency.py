@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from annotate.analytics.daily import recent_figures
-from annotate.analytics.pages import transparency
+from annotate.analytics.transparency import transparency
 from moderation.appeals.file import file_appeal
 from moderation.authors.sanctions import sanction, undo_sanction
 from moderation.intake.delete import delete_comment

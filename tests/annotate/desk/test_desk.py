@@ -121,7 +121,7 @@ def test_the_worst_text_is_veiled_and_slurs_are_masked_on_request(forum, as_ana)
 
     page = as_ana.get(DESK).text
     assert 'class="veil"' in page
-    assert re.search(r'class="slur"><span>r3tard', page)
+    assert re.search(r'class="slur"[^>]*><span>r3tard', page)
 
 
 @pytest.mark.parametrize("path", ["", "comments/", "comments/?q=again", "history/", "overview/"])

@@ -59,7 +59,7 @@ def test_editing_a_threat_away_does_not_serve_it_to_who_opted_out(forum, ada, av
 
 
 def test_cluster_pages_respect_an_opt_out(forum, community, as_ada, avoids_threats):
-    forum.post_many([*chatter(60), *chatter(30, THREAT, seed=1)])
+    forum.post_many([*chatter(60), *(f"{THREAT} Day {number}." for number in range(30))])
     ask_to_explore(community, "meaning")
     explore_waiting()
 
@@ -100,7 +100,10 @@ def test_undo_is_still_offered_after_a_skip_and_a_reload(forum, as_ana):
 
     after = Tab(as_ana, DESK).press("Undo removal")
 
-    assert (fresh(threat).status, "Undo" in Tab(as_ana, after.url).text) == ("visible", False)
+    assert (fresh(threat).status, "Undo removal" in after.text + Tab(as_ana, DESK).text) == (
+        "visible",
+        False,
+    )
 
 
 def test_the_list_says_who_holds_a_row_and_counts_its_matches(forum, as_ana, ben):

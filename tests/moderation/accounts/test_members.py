@@ -50,7 +50,7 @@ def test_a_password_can_be_set_and_guessing_it_is_stopped(client, as_ana):
 
 
 def test_an_admin_adds_a_member_and_gets_their_link(client, as_ada):
-    page = as_ada.post(MEMBERS, {"name": "cy", "role": "moderator"}).text
+    page = as_ada.post(MEMBERS, {"name": "cy", "role": "moderator"}, follow=True).text
 
     client.post(re.search(r"/sign-in/fds_\w+/", page)[0])
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import openai
 import pytest
@@ -150,10 +151,10 @@ def test_a_key_over_its_limit_is_told_when_to_come_back(client, key, platform, s
 
 
 def test_a_rotated_key_works_for_a_day_beside_the_new_one(as_ada, client, key, community):
-    page = as_ada.post(f"/c/forum/settings/platform/{community.keys.get().pk}/rotate/")
+    page = as_ada.post(f"/c/forum/settings/platform/{community.keys.get().pk}/rotate/", follow=True)
 
     def work():
-        keys = [key, page.context["secret"]]
+        keys = [key, re.search(r"fdk_\w+", page.text)[0]]
         return [
             client.post(f"{ANALYZE}?key={k}", asking("a"), "application/json").status_code
             for k in keys

@@ -27,7 +27,9 @@ def test_thresholds_out_of_order_are_refused(as_ada, community):
 
 
 def test_a_key_is_shown_once_and_can_be_revoked(as_ada, community):
-    key = re.search(r"fdk_\w+", as_ada.post(f"{SETTINGS}platform/", {"name": "Site"}).text)[0]
+    key = re.search(
+        r"fdk_\w+", as_ada.post(f"{SETTINGS}platform/", {"name": "Site"}, follow=True).text
+    )[0]
     platform = APIClient(headers={"Authorization": f"Bearer {key}"})
     assert platform.get("/api/v1/events").status_code == 200
     assert key not in as_ada.get(f"{SETTINGS}platform/").text

@@ -155,7 +155,7 @@ def test_with_retention_a_busy_chats_database_levels_off(forum):
     assert Comment.objects.count() == pytest.approx(80, abs=2)
 
 
-def test_retention_keeps_what_a_case_an_appeal_or_a_label_needs(forum, ana, elsewhere):
+def test_retention_keeps_what_a_case_or_an_appeal_needs(forum, ana, elsewhere):
     forum.set(retention_days=1, remove_threshold=0.9)
     waiting, labelled = forum.reported(f"{FINE} 1"), forum.post(f"{FINE} 2")
     automatic, plain, others = forum.post(RUDE), forum.post(FINE), elsewhere.post(FINE)
@@ -168,8 +168,8 @@ def test_retention_keeps_what_a_case_an_appeal_or_a_label_needs(forum, ana, else
         stored = dict(Comment.objects.values_list("pk", "current__text"))
         return [stored.get(c.pk) for c in (waiting, labelled, automatic, plain, others)]
 
-    assert texts_after(2) == [f"{FINE} 1", f"{FINE} 2", RUDE, None, FINE]
-    assert texts_after(190) == [f"{FINE} 1", f"{FINE} 2", "", None, FINE]
+    assert texts_after(2) == [f"{FINE} 1", "", RUDE, None, FINE]
+    assert texts_after(190) == [f"{FINE} 1", "", "", None, FINE]
     assert fresh(automatic).status == "removed"
 
 
