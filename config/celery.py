@@ -38,6 +38,6 @@ app.conf.beat_schedule = {
 
 @signals.celeryd_init.connect
 def poll_less_where_nobody_waits(conf: Any, options: dict[str, Any], **_: Any) -> None:
-    """The embedded broker has to poll, which is most of what an idle site costs."""
+    """Slow the embedded broker's polling, which is most of what an idle site costs."""
     if "polling_interval" in conf.broker_transport_options and options["queues"] != ["scoring"]:
         conf.broker_transport_options["polling_interval"] = 0.5

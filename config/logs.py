@@ -6,7 +6,7 @@ from typing import Any
 
 
 def without_paths(record: logging.LogRecord) -> bool:
-    """A path may hold a platform's id or a secret, so its route is logged in its place."""
+    """Log a request's route in place of its path, which may hold an id or a secret."""
     if request := getattr(record, "request", None):
         match = getattr(request, "resolver_match", None)
         record.msg = "%s on %s"

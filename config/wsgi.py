@@ -7,7 +7,7 @@ application = get_wsgi_application()
 
 
 def _warm_up() -> None:
-    """Or the first caller would wait for the model to load, and Coral would give up."""
+    """Load the model now, as Coral would give up on a first call that waited for it."""
     from django.urls import resolve
 
     from ml.serving.files import base_model

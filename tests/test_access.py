@@ -121,6 +121,7 @@ def visitors(community, elsewhere, ada, ana):
     }
 
 
+@pytest.mark.slow
 def test_every_url_lets_in_only_whom_its_rule_names(visitors, community):
     wrong = []
     for route in routes(get_resolver().url_patterns):

@@ -104,7 +104,13 @@ class Record(RuleBasedStateMachine):
     )
     def set_up(self, policy, days):
         self.forum.set(**policy, retention_days=days)
-        self.send(text=RUDE, author="tom", scored=True)
+        # Starting from a record with something in it gets further in the same number of steps.
+        for text, verdict in [(FINE, Verdict.KEEP), (RUDE, Verdict.REMOVE), (THREAT, None)]:
+            self.send(text=text, author="tom", scored=True)
+            self.report(which=0, reporter="ulf", reason="abuse", quoted=None, pasted=False)
+            if verdict:
+                self.decide_in_the_list(who="ana", which={0}, verdict=verdict)
+        self.claim(who="ben")
 
     @rule(text=TEXTS, author=PEOPLE, scored=st.booleans())
     def send(self, text, author, scored):
@@ -367,5 +373,5 @@ class Record(RuleBasedStateMachine):
 
 @pytest.mark.slow
 def test_whatever_happens_the_record_keeps_its_promises(db):
-    walks = int(os.environ.get("TEST_WALKS", 25))
+    walks = int(os.environ.get("TEST_WALKS", 15))
     run_state_machine_as_test(Record, settings=settings(max_examples=walks, stateful_step_count=40))

@@ -26,7 +26,7 @@ class FilterForm(forms.Form):
     escalated = forms.BooleanField(label="Escalated only", required=False)
 
     def filters(self) -> Filters:
-        """A filter with an error is left out; the page shows the error beside it."""
+        """Return the valid filters. The page shows an error beside each of the others."""
         self.is_valid()
         return Filters(**self.cleaned_data)
 

@@ -55,7 +55,7 @@ class Entry:
 
 
 def atlas(clusters: Iterable[Cluster], shown: Iterable[tuple[ClusterMember, str]]) -> list[Entry]:
-    """Worst first. `shown` is each member that is drawn or is an example, with its text."""
+    """Return the clusters, worst first. `shown` has each drawn or example member, with its text."""
     by_cluster = defaultdict(list)
     for member, text in shown:
         by_cluster[member.cluster_id].append((member, text[:EXCERPT]))

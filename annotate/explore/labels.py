@@ -36,7 +36,7 @@ def texts_of(cluster: Cluster) -> list[tuple[int, str]]:
 def label_cluster(
     member: Member, cluster: Cluster, value: bool, shown: Set[int], ticked: Set[int]
 ) -> ClusterVerdict:
-    """`shown` are the revisions that the person read, and `ticked` those that `value` fits."""
+    """Label what was `shown`, of which `value` fits the `ticked`; and the rest weakly."""
     ids = [id for id, _ in texts_of(cluster)]
     if not (read := {id: value == (id in ticked) for id in ids if id in shown}):
         raise Refused("None of those comments is in this cluster.")

@@ -37,7 +37,7 @@ def label_a_sample(
 
 
 def teach_the_model(community: Community, size: int, **about: Any) -> LabellingJob:
-    """A worker chooses the comments, as that takes the model a while."""
+    """Start a job whose comments a worker will choose by active learning."""
     _some(unjudged(community))
     job = _new_job(community, Kind.TEACH, [], to_choose=size, **about)
     wake("annotate.tasks.choose_items")

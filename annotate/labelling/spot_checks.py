@@ -46,7 +46,7 @@ def _draw(job: LabellingJob, last: int, rng: random.Random) -> None:
         revision__origin__in=MAY_TRAIN,
     )
     room = MOST_WAITING - standing_items().filter(job=job, state=Item.State.OPEN).count()
-    candidates = _audited if job.kind == Kind.AUDIT else _seconded
+    candidates = _for_the_audit if job.kind == Kind.AUDIT else _for_a_second_opinion
     found = candidates(job, events) if job.share and room > 0 else ()
     drawn = [item for item in found if rng.random() < (item.chance or 0)][:room]
     with writing(job.community_id, bulk=True):
@@ -60,8 +60,8 @@ def _draw(job: LabellingJob, last: int, rng: random.Random) -> None:
                     Answer.objects.create(item=item, by_id=first.by_id, value=value)
 
 
-def _audited(job: LabellingJob, events: QuerySet[Event]) -> Iterator[Item]:
-    """What the policy let through or removed. Whether it was reported later plays no part."""
+def _for_the_audit(job: LabellingJob, events: QuerySet[Event]) -> Iterator[Item]:
+    """Yield an item for each comment that the policy let through or removed, reported or not."""
     flagged = Case.objects.filter(comment=OuterRef("comment")).exclude(cause=Case.Cause.REPORT)
     by_policy = events.filter(
         Q(~Exists(flagged), kind=Event.Kind.SCORED, status=Status.VISIBLE)
@@ -78,8 +78,8 @@ def _audited(job: LabellingJob, events: QuerySet[Event]) -> Iterator[Item]:
         yield Item(job=job, revision_id=row[0], checks_id=row[1], chance=chance)
 
 
-def _seconded(job: LabellingJob, events: QuerySet[Event]) -> Iterator[Item]:
-    """Decisions on cases that became labels: not a wave's copies, or a message's other lines."""
+def _for_a_second_opinion(job: LabellingJob, events: QuerySet[Event]) -> Iterator[Item]:
+    """Yield an item for each decision on a case that labelled the comment's own text."""
     if job.community.members.count() > 1:
         taught = events.filter(
             kind=Event.Kind.DECIDED,

@@ -11,7 +11,7 @@ Run = TypeVar("Run", bound=models.Model)
 
 class RunQuerySet(models.QuerySet[Run]):
     def take(self, pk: int) -> bool:
-        """False if it no longer waits, as when another worker was first."""
+        """Mark the run as running. Return False if it no longer waits."""
         waiting = self.filter(pk=pk, state="waiting")
         return bool(waiting.update(state="running", alive_at=timezone.now()))
 

@@ -100,13 +100,13 @@ def capped(count: int) -> str:
 
 @register.filter
 def polyline(points: list[list[float]]) -> str:
-    """Shares, as the points of an SVG line in a box of 100 by 100."""
+    """Turn pairs of shares into the points of an SVG line, in a box of 100 by 100."""
     return " ".join(f"{100 * x:.1f},{100 - 100 * y:.1f}" for x, y in points)
 
 
 @register.filter
 def pairs(seen: dict[int, int]) -> str:
-    """The spelling that SeenField reads."""
+    """Spell comments and their versions as SeenField reads them."""
     return " ".join(f"{id}:{version}" for id, version in seen.items())
 
 

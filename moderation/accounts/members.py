@@ -38,7 +38,7 @@ def change_role(member: Member, role: str) -> None:
 
 
 def remove_member(member: Member) -> None:
-    """Their cases return to the queue, and their decisions keep their name."""
+    """Remove the member and free their cases. Their decisions keep their name."""
     with writing(member.community_id):
         _keep_an_admin(member)
         release(member)

@@ -71,7 +71,7 @@ class ModeratorView(APIView):
     throttle_classes = [PerKey]
 
     def membership(self, **community: object) -> Member:
-        """Another community's things are not found, rather than forbidden."""
+        """Return the caller's membership of the community, or raise NotFound."""
         assert isinstance(self.request.auth, PersonalToken)
         members = Member.objects.select_related("community", "user")
         try:

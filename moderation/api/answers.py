@@ -135,7 +135,7 @@ class ConflictAnswer(TypedDict):
 
 
 def comment_answers(comments: Sequence[Comment]) -> list[CommentAnswer]:
-    """The comments should come with `current`, `score` and `case`."""
+    """Describe the comments, which should come with `current`, `score` and `case`."""
     counts = report_counts(comment.pk for comment in comments)
     links = statement_links(c.pk for c in comments if c.status in ("removed", "deleted"))
     return [_comment_answer(c, counts[c.pk], links.get(c.pk)) for c in comments]

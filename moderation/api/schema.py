@@ -14,7 +14,7 @@ _ERRORS = {400: BadInputAnswer} | dict.fromkeys((401, 403, 404, 413, 415, 429), 
 
 
 def documented(name: str, answers: dict[int, Any], **more: Any) -> Callable[[Method], Method]:
-    """`answers` gives the type of each status's body, or None."""
+    """Describe a call. `answers` gives the type of each status's body, or None."""
     responses = {
         status: OpenApiResponse(resolve_type_hint(shape) if shape else None)
         for status, shape in (answers | _ERRORS).items()

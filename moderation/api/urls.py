@@ -20,7 +20,7 @@ class PlatformId(PathConverter):
 register_converter(PlatformId, "platform_id")
 
 # Swagger UI has inline styles and pictures, but no inline script.
-_ITS_LOOKS = {"style-src": [SELF, UNSAFE_INLINE], "img-src": [SELF, "data:"]}
+_SWAGGER_POLICY = {"style-src": [SELF, UNSAFE_INLINE], "img-src": [SELF, "data:"]}
 
 urlpatterns = [
     path("comments", platform.Comments.as_view()),
@@ -33,5 +33,7 @@ urlpatterns = [
     path("queue/next", moderator.NextCase.as_view()),
     path("cases/<int:id>/decision", moderator.CaseDecision.as_view()),
     path("schema", SpectacularJSONAPIView.as_view(), name="schema"),
-    path("docs", csp_update(_ITS_LOOKS)(SpectacularSwaggerSplitView.as_view()), name="api-docs"),
+    path(
+        "docs", csp_update(_SWAGGER_POLICY)(SpectacularSwaggerSplitView.as_view()), name="api-docs"
+    ),
 ]

@@ -45,7 +45,7 @@ def with_confirmed(decision: Decision) -> list[Decision]:
 
 
 def _for_the_author(comment: Comment) -> Outcome:
-    """Every link to a comment's statement shows the same: what holds now."""
+    """Return what holds now for the comment, whichever of its removals was linked to."""
     decisions = comment.decisions.standing().order_by("pk")
     if comment.status == Status.REMOVED:
         decisions = decisions.filter(verdict=Verdict.REMOVE)
@@ -81,7 +81,7 @@ def _for_the_sanctioned(sanction: Sanction) -> Outcome:
 
 
 def _outcome(decision: Decision | None, appeals: AppealQuerySet, *, can_appeal: bool) -> Outcome:
-    """A decision can be appealed once, together with those that it confirmed."""
+    """Find the appeal and the deadline. A decision shares both with those that it confirmed."""
     if not decision:
         return Outcome(None, None, None)
     same = with_confirmed(decision)

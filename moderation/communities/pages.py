@@ -44,7 +44,7 @@ def communities(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def join(request: HttpRequest, slug: str) -> HttpResponse:
-    """Even the operator sees a community only as a member, whom its admins can see."""
+    """Make the operator an admin. Even they see a community only as a listed member."""
     user = signed_in(request)
     if not user.is_superuser:
         raise PermissionDenied

@@ -31,7 +31,7 @@ def connect(community: Community, kind: str, address: str, **more: Any) -> Conne
 
 
 def change_connection(connection: Connection, **fields: Any) -> None:
-    """Whatever failed is tried again at once, as the change may have mended it."""
+    """Save the fields, and retry whatever failed, as the change may have mended it."""
     with writing(connection.community_id):
         fresh = {"failures": 0, "backoff_until": None, "polled_at": None, "error": ""}
         Connection.objects.filter(pk=connection.pk).update(**fields, **fresh)

@@ -31,7 +31,7 @@ def work_on(connection_id: int, make: Callable[[Connection], Connector]) -> None
     while connections.filter(ready_to_work()).update(leased_until=timezone.now() + _LEASE):
         try:
             connection = connections.select_related("community").first()
-            if not connection or not _a_round(make(connection)):
+            if not connection or not _work_one_round(make(connection)):
                 return
         finally:
             connections.update(leased_until=None)
@@ -41,7 +41,7 @@ def ready_to_work() -> Q:
     return Q(leased_until=None) | Q(leased_until__lt=timezone.now())
 
 
-def _a_round(connector: Connector) -> bool:
+def _work_one_round(connector: Connector) -> bool:
     """Return whether there may be more to do."""
     connection = connector.connection
     took = _take_from_the_outbox(connector)
@@ -89,7 +89,7 @@ def _take_from_the_outbox(connector: Connector) -> bool:
 
 
 def _send(connector: Connector) -> bool:
-    """A batch has one delivery for each subject, so sending it again reorders nothing."""
+    """Send one batch, with one delivery for each subject. Return whether there was any."""
     connection, end = connector.connection, timezone.now() + _ROUND
     batch, delivered = list(due_deliveries(connection)[:CHUNK]), []
     try:

@@ -69,7 +69,7 @@ def parse_time(value: object, order: DateOrder = None) -> datetime:
 
 
 def parse_count(written: str) -> int | None:
-    """A count is whole, so a mark before three digits groups thousands."""
+    """Read a whole number, in which a mark before three digits groups thousands."""
     if (text := _THOUSANDS.sub("", written.strip())).lower() in _NOT_AVAILABLE:
         return None
     found = number(_NEGATIVE.sub(r"-\1\2\3", text).replace(",", "."))
@@ -86,7 +86,7 @@ def number(value: Any) -> float | None:
 
 
 def as_chat(row: Row) -> Row:
-    """In a chat log the match is the thread, and a slot in a match is the author."""
+    """Give a chat log's row a thread, which is its match, and an author, which is its slot."""
     if not row.keys() >= {"match", "slot"}:
         return row
     return {"thread": str(row["match"]), "author": f"{row['match']}/{row['slot']}"} | row

@@ -159,7 +159,7 @@ def _under_the_header(
 
 
 def _json_rows(text: str, on_bad_row: OnBadRow) -> Iterator[tuple[int, Row]]:
-    """One object a line; or one list of objects, whose places then stand for lines."""
+    """Read one object a line, or one list of objects, whose places then stand for lines."""
     whole = _json(text) if re.match(r"\s*\[", text) else None
     lines = ((n, _json(line)) for n, line in enumerate(_lines(text), 1) if line.strip())
     for line, row in enumerate(whole, 1) if isinstance(whole, list) else lines:

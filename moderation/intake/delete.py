@@ -9,7 +9,7 @@ from moderation.record.change import changing
 
 
 def delete_comment(community: Community, comment_id: int) -> None:
-    """Its text and any open case stay: deleting is no way to escape a report."""
+    """Mark the comment deleted. Its text and case stay, so that deleting escapes no report."""
     with changing(community) as change:
         comment = change.comment(comment_id)
         if comment.status != Status.DELETED:

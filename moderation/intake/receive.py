@@ -45,7 +45,7 @@ def revision_with_text(change: Change, comment: Comment, text: str, origin: Orig
 
 
 def _store(change: Change, groups: list[list[Incoming]], origin: Origin) -> list[Comment]:
-    """Each group is the texts sent under one id, in order."""
+    """Store each group, which is the texts sent under one id, in order."""
     known = change.community.comments.filter(external_id__in=[group[0].id for group in groups])
     comments = {
         c.external_id: c for c in change.load(known.select_related("current", "score", "case"))
@@ -58,7 +58,7 @@ def _store(change: Change, groups: list[list[Incoming]], origin: Origin) -> list
         for group in groups:
             fresh += apply_edits(change, comments[group[0].id], group, origin)
 
-    _note_details(
+    _update_details(
         change,
         [(comments[sent.id], sent.details) for group in groups for sent in group if sent.details],
     )
@@ -68,8 +68,8 @@ def _store(change: Change, groups: list[list[Incoming]], origin: Origin) -> list
     return [comments[group[0].id] for group in groups]
 
 
-def _note_details(change: Change, told: list[tuple[Comment, Details]]) -> None:
-    """Counts and profiles change without an edit, so a repeat may bring newer ones."""
+def _update_details(change: Change, told: list[tuple[Comment, Details]]) -> None:
+    """Update counts and profiles, which a repeat may bring without an edit."""
     told = [(comment, details) for comment, details in told if not comment.erased]
     for comment, details in told:
         for name in ("votes", "reposts"):

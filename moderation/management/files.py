@@ -124,7 +124,7 @@ class ScoringCommand(FileCommand):
         return cascade, community.review_threshold if community else THRESHOLD
 
     def without_bert(self, error: BertUnavailable) -> None:
-        self.progress(f"BERT cannot be had, so these are the tiered model's scores. {error}")
+        self.progress(f"BERT cannot be had, so these are the n-gram stage's scores. {error}")
 
 
 def text_of(row: Row) -> str:

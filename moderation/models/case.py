@@ -13,7 +13,7 @@ _OPEN = models.Q(closed_at=None)
 
 
 def has_category(name: str) -> models.Q:
-    """A condition on cases. It has no parameter, or SQLite would not match it to its index."""
+    """Match cases of the category. With a parameter, SQLite would not use its partial index."""
     assert name in CATEGORIES
     sql = f"replace(%(expressions)s, '{name}', '') <> %(expressions)s"
     return models.Q(models.Func("categories", template=sql, output_field=models.BooleanField()))

@@ -18,7 +18,7 @@ class AppendOnly(models.QuerySet["Event"]):
     update = delete = _refuse
 
     def expire(self, comment_ids: list[int]) -> None:
-        """Only retention calls this, for comments on which nothing was ever decided."""
+        """Delete the comments' events. Only retention does, where nothing was ever decided."""
         models.QuerySet.delete(self.filter(comment__in=comment_ids))
 
 

@@ -32,13 +32,13 @@ _AS_TEXT = (models.DateField, models.UUIDField)
 
 
 def back_up(path: Path) -> None:
-    """The file appears whole or not at all, and only its owner can read it."""
+    """Write the backup. It appears whole or not at all, and only its owner can read it."""
     draft = path.with_name(f"{path.name}.draft")
     try:
         with (
             open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file,
             ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
-            _one_moment(),
+            _snapshot(),
         ):
             _write(archive)
         draft.replace(path)
@@ -47,7 +47,7 @@ def back_up(path: Path) -> None:
 
 
 def restore(path: Path) -> None:
-    """Into a database with no tables. Rows go in as they were then, and are migrated afterwards."""
+    """Load a backup into a database with no tables, as it was written, and then migrate it."""
     if connection.introspection.table_names():
         raise Refused(
             "This site's database is not empty. Restore into a new data folder or database."
@@ -76,7 +76,7 @@ def restore(path: Path) -> None:
 
 
 @contextmanager
-def _one_moment() -> Iterator[None]:
+def _snapshot() -> Iterator[None]:
     """Read from one snapshot, without the lock that a transaction of ours would take."""
     is_sqlite = connection.vendor == "sqlite"
     with connection.cursor() as cursor:

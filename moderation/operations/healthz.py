@@ -7,7 +7,7 @@ from moderation.scoring.health import health
 
 
 def healthz(request: HttpRequest) -> JsonResponse:
-    """200 when the site can score, even if only with the tiered model."""
+    """Answer 200 when the site can score, even if only with the n-gram stage."""
     try:
         state = health()
     except DatabaseError:

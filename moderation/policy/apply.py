@@ -24,7 +24,7 @@ class Policy:
         self._over_cap = 0
 
     def set_status(self, comment: Comment, *, held_by_phrase: bool, provisional: bool) -> None:
-        """Only a new text gets a status: scoring old text again never holds or removes."""
+        """Give a new text its status. Scoring an old text again never holds or removes."""
         if comment.status != Status.PENDING:
             return
         assert comment.score
@@ -32,7 +32,7 @@ class Policy:
         score = min(comment.score.value, comment.score.stages.get("text", 1))
         removes = _reaches(comment, score, self.community.remove_threshold)
         holds = _reaches(comment, score, self.community.hold_threshold) or held_by_phrase
-        # Neither the tiered model alone nor a guess at another language is trusted to remove.
+        # Neither the n-gram stage alone nor a guess at another language is trusted to remove.
         if removes and not provisional and comment.score.checked and self._within_cap():
             record_decisions(self.change, [comment], Verdict.REMOVE, by=None)
         else:

@@ -30,7 +30,7 @@ def review_together(
     elif case.holder_id or case.kind == Case.Kind.APPEAL:
         # Its moderator would be interrupted by every new line; an appeal is about one comment.
         return
-    elif not alone and together.score < max(threshold, _bar_to_join(case)):
+    elif not alone and together.score < max(threshold, _threshold_to_join(case)):
         return
     else:
         bump_version(change, case)
@@ -48,8 +48,8 @@ def _worse(score: float) -> float:
     return 1 - (1 - score) * _LESS_DOUBT
 
 
-def _bar_to_join(case: Case) -> float:
-    """A split message takes in the rest of its lines; a whole one only what makes it worse."""
+def _threshold_to_join(case: Case) -> float:
+    """Return the score from which a harmless line joins the case: any, for a split message."""
     return 0 if case.cause == Case.Cause.LINES else _worse(case.score)
 
 

@@ -6,7 +6,7 @@ from moderation.record.locks import writing
 
 
 def add_rule(community: Community, title: str, text: str = "") -> Rule:
-    """The rule takes the lowest free number, which is its key on the desk."""
+    """Add a rule under the lowest free number, which is its key on the desk."""
     with writing(community.pk):
         taken = set(community.rules.filter(retired=False).values_list("number", flat=True))
         number = min(set(range(1, len(taken) + 2)) - taken)

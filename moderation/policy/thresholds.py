@@ -7,7 +7,7 @@ OFFERED_REMOVAL = 0.8
 
 
 def offer_automatic_removal(member: Member) -> None:
-    """Unless the policy is already set to remove. Its thresholds stay in order."""
+    """Set a removal threshold no lower than the others, unless there is one."""
     if (community := member.community).remove_threshold is None:
         lower = (community.review_threshold, community.hold_threshold or 0)
         change_settings(member, remove_threshold=max(OFFERED_REMOVAL, *lower))

@@ -108,7 +108,7 @@ class Change:
         for number, event in enumerate(self._events, last + 1):
             event.number = number
         Event.objects.bulk_create(self._events)
-        if news := [Outbox(event_id=e.pk) for e in self._events if _is_news(e)]:
+        if news := [Outbox(event_id=e.pk) for e in self._events if _goes_to_the_outbox(e)]:
             Outbox.objects.bulk_create(news)
             if self.community.connections.exists():
                 wake("moderation.tasks.deliver")
@@ -132,7 +132,7 @@ def changing(community: Community, *, bulk: bool = False) -> Iterator[Change]:
         change.write()
 
 
-def _is_news(event: Event) -> bool:
+def _goes_to_the_outbox(event: Event) -> bool:
     """Whether the platform is told of the event."""
     if event.comment:
         return bool(event.status) and event.comment.is_live

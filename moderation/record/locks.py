@@ -28,7 +28,7 @@ def writing(community_id: int, *, bulk: bool = False) -> Iterator[None]:
 
 
 def _wait_for_turn(held: ExitStack, bulk: bool) -> None:
-    """SQLite's waiters poll, so a loop of bulk writes would starve them. These locks queue."""
+    """Queue for SQLite's write lock. Its own waiters poll, so bulk writes would starve them."""
     if bulk:
         held.enter_context(_file_lock("bulk"))
     # Whoever waits holds the turnstile, so the writer that just finished cannot cut in again.

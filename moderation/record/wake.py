@@ -9,7 +9,7 @@ logger = logging.getLogger(__name__)
 
 
 def wake(task: str) -> None:
-    """Only a nudge: if the broker is down, the task's periodic sweep finds the work."""
+    """Send the task after the commit. If the broker is down, its periodic run finds the work."""
 
     def send() -> None:
         try:

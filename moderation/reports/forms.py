@@ -18,7 +18,7 @@ _PASTED_LENGTH = 10_000
 
 
 def reason_title(reason: Reason) -> str:
-    """Flagdesk's own reasons are translated, and an admin's are shown as they were written."""
+    """Return the reason's title: translated if it is Flagdesk's own, or else as written."""
     return gettext(reason.title) if reason.title in FIRST_REASONS.values() else reason.title
 
 

@@ -38,7 +38,7 @@ def send_receipts() -> None:
 
 
 def _send(report: Report) -> None:
-    """Nobody has confirmed the address, so the mail holds nothing that a stranger wrote."""
+    """Mail the receipt's link. The address is unconfirmed, so nothing in it is a stranger's."""
     with translation.override(report.language):
         subject = _("Your report has been reviewed")
         body = _("The moderators of %(community)s have reviewed your report. The outcome is here:")

@@ -4,7 +4,7 @@ from moderation.cases.queue import is_barred
 from moderation.models import Comment, Event, Member, Sanction, User, Verdict
 from moderation.record.errors import Conflict
 
-_STORIES = {
+_EXPLANATIONS = {
     Event.Kind.EDITED: "The author edited this comment.",
     Event.Kind.DELETED: "The platform deleted this comment.",
     Event.Kind.ERASED: "This comment's text was erased.",
@@ -37,7 +37,9 @@ def conflict_over(subject: Comment | Sanction, version: int) -> Conflict:
         name = case.claimed_by.username
         return Conflict(f"{name} is reviewing this case.", cause="claimed", by=name)
     if isinstance(subject, Comment):
-        events = subject.events.filter(kind__in=_STORIES).exclude(kind=Event.Kind.DECIDED, by=None)
+        events = subject.events.filter(kind__in=_EXPLANATIONS).exclude(
+            kind=Event.Kind.DECIDED, by=None
+        )
     elif case:
         events = subject.community.events.filter(
             comment=None, sanction=subject, kind=Event.Kind.ESCALATED
@@ -48,5 +50,7 @@ def conflict_over(subject: Comment | Sanction, version: int) -> Conflict:
         return Conflict("This case has changed since it was shown.", cause="changed")
     by = event.by.username if event.by else None
     removed = event.decision and event.decision.verdict == Verdict.REMOVE
-    story = _STORIES[Event.Kind(event.kind)].format(by=by, decided="removed" if removed else "kept")
-    return Conflict(story, cause=event.kind, by=by)
+    explanation = _EXPLANATIONS[Event.Kind(event.kind)].format(
+        by=by, decided="removed" if removed else "kept"
+    )
+    return Conflict(explanation, cause=event.kind, by=by)

@@ -13,13 +13,13 @@ from ml.scores import Context
 from moderation.models import Comment, Community, Label, Revision
 from moderation.models.origin import MAY_PROFILE, MAY_TRAIN
 
-_AT_ONCE = 5000
+_BATCH_SIZE = 5000
 
 
 def with_records(
     community: Community, revisions: Sequence[Revision], contexts: dict[int, Context]
 ) -> dict[int, Context]:
-    """The revisions should come with their comments."""
+    """Add authors' and threads' records to the contexts. Load `comment` with the revisions."""
     revisions = [revision for revision in revisions if revision.origin in MAY_PROFILE]
     ids = {r.pk: _earlier(community, r.comment) for r in revisions}
     posts = _posts({id for own, thread in ids.values() for id in own + thread})
@@ -34,7 +34,7 @@ def with_records(
 
 
 def known_at(source: str, labelled_at: datetime, posted_at: datetime) -> float:
-    """An import does not say when its decisions were made."""
+    """Return when a label became known: for an import, an estimate."""
     is_imported = source == Label.Source.IMPORT
     return posted_at.timestamp() + REVIEW_SECONDS if is_imported else labelled_at.timestamp()
 
@@ -57,11 +57,11 @@ def _earlier(community: Community, comment: Comment) -> tuple[list[int], list[in
 
 
 def _posts(comment_ids: set[int]) -> dict[int, Post]:
-    """Each by its first text, and its first label: an edit or a second look may have come later."""
+    """Return each comment with its first text and first label, which were what was known then."""
     posts, ids = {}, sorted(comment_ids)
-    for start in range(0, len(ids), _AT_ONCE):
+    for start in range(0, len(ids), _BATCH_SIZE):
         firsts = Revision.objects.filter(
-            comment__in=ids[start : start + _AT_ONCE],
+            comment__in=ids[start : start + _BATCH_SIZE],
             number=1,
             origin__in=MAY_TRAIN,
             state=Revision.State.STORED,

@@ -9,16 +9,16 @@ from moderation.models import Community, Revision
 from moderation.models.origin import MAY_TRAIN
 from moderation.scoring.author_records import with_records
 
-_AT_ONCE = 2000
+_BATCH_SIZE = 2000
 
 
 def contexts(
     community: Community, revision_ids: Sequence[int], *, records: bool
 ) -> dict[int, Context]:
-    """`records` adds the author's and the thread's, which takes two queries a revision."""
+    """Return each revision's context. `records` adds its author's and its thread's."""
     found: dict[int, Context] = {}
-    for start in range(0, len(revision_ids), _AT_ONCE):
-        some = Revision.objects.filter(pk__in=revision_ids[start : start + _AT_ONCE])
+    for start in range(0, len(revision_ids), _BATCH_SIZE):
+        some = Revision.objects.filter(pk__in=revision_ids[start : start + _BATCH_SIZE])
         revisions = list(some.select_related("comment").defer("text"))
         plain = _contexts(community, revisions)
         found |= with_records(community, revisions, plain) if records else plain

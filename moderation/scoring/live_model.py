@@ -21,14 +21,14 @@ class LiveModel:
 
 
 def live_model(community: Community) -> LiveModel:
-    """Asked for each batch, so that a promotion needs no restart. Never waits for BERT."""
+    """Return the model that the community scores with now, without waiting for BERT."""
     cascade = cascade_of(community, community.live_model)
     cascade.bert.prepare_in_background()
     return LiveModel(version_name(community.live_model), cascade)
 
 
 def cascade_of(community: Community, version: ModelVersion | None) -> Cascade:
-    """None stands for the community's base model."""
+    """Load the version, or for None the community's base model."""
     if not version:
         return base_model(community.base)
     if (known := _live.get(community.pk)) and known[0] == version.manifest:

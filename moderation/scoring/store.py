@@ -11,13 +11,13 @@ from moderation.scoring.assess import Assessment
 from moderation.scoring.waves import join_waves
 
 # Fewer than other bulk work, as the policy makes each row slower.
-_AT_ONCE = 50
+_BATCH_SIZE = 50
 
 
 def store_scores(community: Community, assessments: Sequence[Assessment]) -> None:
     model_that_ran = community.live_model_id
-    for start in range(0, len(assessments), _AT_ONCE):
-        _store(community, assessments[start : start + _AT_ONCE], model_that_ran)
+    for start in range(0, len(assessments), _BATCH_SIZE):
+        _store(community, assessments[start : start + _BATCH_SIZE], model_that_ran)
 
 
 def _store(

@@ -22,14 +22,14 @@ _LEASE = timedelta(seconds=20)
 # A batch of this much text takes a few seconds at most, well inside the lease.
 _BATCH_CHARACTERS = 200_000
 # A job that has been in this many failed batches is tried alone, and then handed to a person.
-_TRIES_IN_COMPANY = 2
+_TRIES_IN_A_BATCH = 2
 _TRIES = 4
 _HEARTBEAT = timedelta(seconds=4)
 
 
 def score_a_round() -> bool:
     """Score one batch for each community, so that none starves. Return whether there was any."""
-    _beat()
+    _record_heartbeat()
     waiting = ScoringJob.objects.filter(community=OuterRef("pk"))
     scored = False
     for community in Community.objects.filter(Exists(waiting)).select_related("live_model"):
@@ -78,9 +78,9 @@ def _lease(community: Community, model: LiveModel) -> list[ScoringJob]:
 
 
 def _first_batch(jobs: list[ScoringJob]) -> list[ScoringJob]:
-    # Reported comments go without company, so that they do not wait for it.
+    # Reported comments get a batch of their own, so that they wait for no others.
     alike = list(
-        takewhile(lambda j: j.priority == jobs[0].priority and j.attempts < _TRIES_IN_COMPANY, jobs)
+        takewhile(lambda j: j.priority == jobs[0].priority and j.attempts < _TRIES_IN_A_BATCH, jobs)
     )
     totals = accumulate(len(job.revision.text) for job in alike)
     return jobs[: max(1, sum(total <= _BATCH_CHARACTERS for total in totals))]
@@ -90,7 +90,7 @@ def _with_text(jobs: QuerySet[ScoringJob]) -> QuerySet[ScoringJob]:
     return jobs.select_related("revision__comment")
 
 
-def _beat() -> None:
+def _record_heartbeat() -> None:
     bases = set(Community.objects.values_list("base", flat=True).distinct()) or {ENGLISH}
     state = Heartbeat.Bert.READY
     for bert in (base_model(name).bert for name in bases):

@@ -10,7 +10,7 @@ from moderation.record.errors import Refused
 
 
 def cleaned(form: forms.Form) -> dict[str, Any]:
-    """For forms that a page fills in itself, which have no place to show a field's error."""
+    """Return a form's values, or raise Refused: for forms with no place to show an error."""
     if not form.is_valid():
         raise Refused(str(next(iter(form.errors.values()))[0]))
     return form.cleaned_data

@@ -8,7 +8,7 @@ from requests_hardened import Config, Manager
 
 
 def session_for(url: str) -> requests.Session:
-    """It follows no redirect, and refuses a private address unless the operator allows it."""
+    """Return a session that follows no redirect, and refuses private addresses not allowed."""
     config = Config(
         ip_filter_enable=urlsplit(url).netloc not in settings.PRIVATE_HOSTS,
         ip_filter_allow_loopback_ips=False,

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 
 def private_link(page: str, id: int) -> str:
-    """The key is signed for this page alone, and is in the query, which no log holds."""
+    """Return a link with a key that is signed for this page alone. No log holds its query."""
     return f"{settings.SITE_URL}{reverse(page)}?key={_signer(page).sign(str(id))}"
 
 

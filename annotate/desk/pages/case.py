@@ -103,12 +103,11 @@ def sanction_appeal(request: HttpRequest, member: Member, id: int) -> HttpRespon
         appeal = decide_appeal(member, sanction, **cleaned(SanctionAppealForm(request.POST)))
     except (Conflict, Refused) as problem:
         return _one_sanction_appeal(request, member, case, problem=problem)
-    said = (
-        f"Upheld the appeal. {undone(member, sanction.batch)}"
-        if appeal.is_upheld
-        else "Turned the appeal down."
-    )
-    return _next_case(request, member, said=said)
+    said = "Turned the appeal down."
+    if appeal.is_upheld:
+        said = f"Upheld the appeal. The sanction is {undone(member, sanction.batch).lower()}"
+    # Or Undo would stand beside that, and take back an earlier decision.
+    return _next_case(request, member, said=said, to_undo=None)
 
 
 @member_page
@@ -120,7 +119,7 @@ def renew(request: HttpRequest, member: Member) -> HttpResponse:
 
 @member_page
 def arrivals(request: HttpRequest, member: Member) -> HttpResponse:
-    """New cases wait behind a button, so that nothing moves under a moderator's hands."""
+    """Offer new cases behind a button, so that nothing moves under a moderator's hands."""
     cases = free_for(member).filter(_within(request, member), pk__gt=cursor(request.GET))
     return page(request, member, "desk/arrivals.html", count=capped_count(cases))
 
@@ -185,10 +184,9 @@ def _desk_page(
         status=409 if isinstance(context.get("problem"), Conflict) else 200,
         query=query,
         is_barred=(case := context.get("case")) and is_barred(member, case),
-        to_undo=last_to_undo(member),
         backlog=backlog(member.community, within),
         rules=member.community.rules.filter(retired=False),
-        **context,
+        **{"to_undo": last_to_undo(member)} | context,
     )
     response["HX-Replace-Url"] = address + query
     return response

@@ -19,7 +19,7 @@ from moderation.web.access import member_page, page
 
 @member_page
 def label(request: HttpRequest, member: Member, id: int | None = None) -> HttpResponse:
-    """Without a job's id, the spot checks of both kinds, mixed so that neither shows."""
+    """Show a job's next item. With no job, show a spot check, without saying of which kind."""
     if id:
         get_object_or_404(member.community.labelling_jobs, pk=id)
     return _next_item(request, member, id)

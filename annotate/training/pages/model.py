@@ -116,5 +116,5 @@ def schedule(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _numbered(member: Member, number: int) -> ModelVersion | None:
-    """Version 0 is the base model."""
+    """Return the version with this number, or None for 0, which is the base model."""
     return get_object_or_404(member.community.versions, number=number) if number else None

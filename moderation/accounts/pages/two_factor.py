@@ -22,7 +22,7 @@ class CodeForm(forms.Form):
 @login_required
 @never_cache
 def two_factor(request: HttpRequest) -> HttpResponse:
-    """A right code turns it on, or off."""
+    """Turn two-factor sign-in on or off, given a right code."""
     user = signed_in(request)
     device = TOTPDevice.objects.filter(user=user).first() or TOTPDevice.objects.create(
         user=user, confirmed=False

@@ -36,7 +36,7 @@ class Moderations(PlatformView):
 
 
 def _texts(sent: Any) -> list[str]:
-    """A list of strings gets a result each, and a list of parts gets one."""
+    """Return the texts to score: one for each string, or one for a list of parts."""
     match sent:
         case str():
             return [sent]

@@ -136,7 +136,7 @@ def _score(result: Result, attribute: str) -> dict[str, Any]:
 def _spans(
     sentences: list[str], results: dict[str, Result], attribute: str, threshold: float
 ) -> list[dict[str, Any]]:
-    """Offsets are in UTF-16 units."""
+    """Return each sentence's score, with its offsets in UTF-16 units."""
     spans, begin = [], 0
     for sentence in sentences:
         end = begin + len(sentence.encode("utf-16-le")) // 2

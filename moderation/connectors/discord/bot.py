@@ -38,7 +38,7 @@ class Discord(Connector):
         self._bot = bot
 
     def poll(self) -> None:
-        """Discord sends messages by itself, so this only checks that the bot is there."""
+        """Check that the bot is in the server. Discord sends the messages by itself."""
         if not self._bot.get_guild(int(self.connection.address)):
             raise Failure("The bot is not in that server. Invite it, or check the server's ID.")
 

@@ -112,7 +112,7 @@ class Reader:
 
 
 def _public(page: Json) -> list[Json]:
-    """A private message has no category."""
+    """Return the flagged posts that are not private messages, which have no category."""
     return [one for one in page["reviewables"] if one.get("category_id") and one.get("post_id")]
 
 
@@ -132,7 +132,7 @@ def _flagged_post(flagged: Json, names: dict[int, str]) -> Json:
 
 
 def _valid(posts: Iterable[Json]) -> list[Incoming]:
-    """A forum may allow longer posts than Flagdesk does. Their start is better than nothing."""
+    """Validate the posts, cutting any that is longer than Flagdesk allows."""
     with_text = [post | {"text": post["text"][:TEXT_LENGTH]} for post in posts if post["text"]]
     serializer = IncomingCommentSerializer(data=with_text, many=True)
     if not serializer.is_valid():

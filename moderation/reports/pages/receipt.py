@@ -16,7 +16,7 @@ from moderation.web.public import linked, public_page
 
 @public_page
 def receipt(request: HttpRequest) -> HttpResponse:
-    """It quotes no text, as the public form gives a receipt to whoever can name a comment."""
+    """Show a report's outcome. It quotes no text, as anyone who can name a comment gets one."""
     report = linked(request, "receipt", Report.objects.all()).with_corrections().latest("pk")
     form = CorrectionForm(
         report.comment.community, request.POST if "correct" in request.POST else None

@@ -85,6 +85,7 @@ def test_deciding_a_comment_that_was_just_erased_is_a_409(forum, community, as_a
     assert (answer.status_code, FINE in answer.text) == (409, False)
 
 
+@pytest.mark.slow
 def test_two_thousand_copies_take_one_look_one_decision_and_one_undo(forum, community, as_ana):
     spam = forum.post_many(
         f"Cheap watches, only ${n} at https://shop.test/{n}" for n in range(2000)

@@ -12,6 +12,8 @@ from moderation.intake.incoming import Details, Incoming
 from moderation.labels.importing import import_labels
 from tests.helpers import SPOILER, THREAT, chatter, fresh, spoiler_labels, teach
 
+pytestmark = pytest.mark.slow
+
 
 def run(*arguments):
     output = io.StringIO()

@@ -117,6 +117,7 @@ def test_habits_are_counted():
     assert found.topics == [("gravel", 2)]
 
 
+@pytest.mark.slow
 def test_social_bert_learns_from_numbers_and_categories(model, tiny_encoder):
     rng = random.Random(0)
     usual = Context(numbers={"followers": 500}, categories={"client": "web"})

@@ -11,6 +11,8 @@ from ml.training.recipes import RECIPES, Job, Options, options_of, train
 from ml.training.recipes.chain import read_chain, read_configuration
 from tests.helpers import RUDE, SPANISH, chatter, spoiler_labels
 
+pytestmark = pytest.mark.slow
+
 ACTS = {
     "answer": "answering",
     "elaboration": "elaborate",

@@ -1,12 +1,15 @@
 import subprocess
 import sys
 
+import pytest
+
 from moderation.models import ApiKey, PersonalToken
 from tests.helpers import RUDE
 
 CHECKS = "not_a_server_error,status_code_conformance,response_schema_conformance"
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_500_and_no_answer_that_breaks_the_schema(
     live_server, forum, ana, tmp_path
 ):

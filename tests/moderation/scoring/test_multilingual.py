@@ -1,6 +1,10 @@
+import pytest
+
 from ml.serving.files import base_model
 from moderation.communities.create import create_community
 from tests.helpers import SPANISH, Forum
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_community_on_the_multilingual_base_reads_spanish_and_german(db):

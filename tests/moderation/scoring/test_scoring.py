@@ -23,7 +23,7 @@ def test_without_bert_the_tiered_model_scores_and_the_site_says_so(forum, no_ber
 
     assert list(comment.score.stages) == ["tiered"]
     assert comment.open_case
-    assert "tiered model scores alone" in as_ana.get("/c/forum/").text
+    assert "n-gram stage scores alone" in as_ana.get("/c/forum/").text
     health = as_ana.get("/healthz")
     assert (health.status_code, health.json()["bert"]) == (200, "preparing")
 
