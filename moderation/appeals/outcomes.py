@@ -46,7 +46,7 @@ def with_confirmed(decision: Decision) -> list[Decision]:
 
 def _for_the_author(comment: Comment) -> Outcome:
     """Return what holds now for the comment, whichever of its removals was linked to."""
-    decisions = comment.decisions.standing().order_by("pk")
+    decisions = comment.decisions.standing().filter(is_live=True).order_by("pk")
     if comment.status == Status.REMOVED:
         decisions = decisions.filter(verdict=Verdict.REMOVE)
     decision = comment.decision or decisions.last()

@@ -4,7 +4,9 @@ import pytest
 
 from moderation.authors.sanctions import sanction, undo_sanction
 from moderation.cases.claims import claim_next
-from moderation.models import Appeal
+from moderation.intake.incoming import Incoming
+from moderation.labels.importing import import_labels
+from moderation.models import Appeal, Origin
 from moderation.policy.rules import add_rule
 from moderation.review.undo import undo
 from moderation.web.private_links import private_link
@@ -89,6 +91,19 @@ def test_a_removal_after_an_upheld_appeal_can_be_appealed(comment, statement, be
 
     assert "upheld" not in statement().text
     assert "Your appeal is waiting" in appeal(statement()).text
+
+
+def test_a_removal_in_imported_history_is_never_what_holds(community, forum, ana, client):
+    import_labels(community, [(Incoming("old", RUDE, author="tom"), False)], origin=Origin.HISTORY)
+    comment = community.comments.get()
+    remove(ana, comment)
+    forum.report(fresh(comment))
+    remove(ana, fresh(comment))
+    removal = fresh(comment).decision
+
+    undo(ana, removal.batch)
+
+    assert "has since been reversed" in client.get(private_link("statement", removal.pk)).text
 
 
 def test_undoing_a_removal_ends_its_appeal(forum, comment, statement, ana):
