@@ -1,5 +1,6 @@
 """A model's inputs and results, and the constants for reading them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,13 +9,25 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating]
 Span = tuple[int, int]
 
-CATEGORIES = ("toxic", "severe", "obscene", "threat", "insult", "identity_hate")
+ABUSE = ("toxic", "severe", "obscene", "threat", "insult", "identity_hate")
+# Reasons for a removal that need not be abuse.
+OTHER_HARMS = ("spam", "sexual", "personal_data")
+# Self-harm calls for help and not for removal, so it is the one that the score leaves out.
+SELF_HARM = "self_harm"
+CATEGORIES = (*ABUSE, *OTHER_HARMS, SELF_HARM)
+# The logit of what a model cannot see.
+NEVER = -20.0
 # The score from which a text counts as flagged, where no community has set its own.
 THRESHOLD = 0.5
 # The classes of a model that was trained on plain labels.
 VERDICTS = ("keep", "remove")
 # The chance from which a text is said to be of a category.
 LIKELY = 0.5
+
+
+def is_at_risk(categories: Mapping[str, float]) -> bool:
+    """Whether the text reads as if its author might harm themselves."""
+    return categories.get(SELF_HARM, 0) >= LIKELY
 
 
 @dataclass(frozen=True)
@@ -43,6 +56,17 @@ class Result:
     checked: bool = True
     # The chance of each class, for a model that was trained on named classes.
     classes: dict[str, float] = field(default_factory=dict)
+
+    def is_flagged(self, threshold: float) -> bool:
+        """Whether the text alone would open a case."""
+        return self.score >= threshold or is_at_risk(self.categories)
+
+    @property
+    def abuse(self) -> float:
+        """The score, unless spam or personal data explains it better than abuse does."""
+        other = max(self.categories["spam"], self.categories["personal_data"])
+        is_other = other >= max(LIKELY, self.categories["toxic"])
+        return min(self.score, self.categories["toxic"]) if is_other else self.score
 
     @property
     def likeliest_class(self) -> str:

@@ -19,6 +19,7 @@ settings_pages = [
     path("rules/", policy.rules, name="rules"),
     path("rules/<int:id>/", policy.rules, name="rule"),
     path("rules/<int:id>/delete/", policy.delete_rule, name="delete-rule"),
+    path("support/", policy.support, name="support"),
     path("reasons/", reporting.reasons, name="reasons"),
     path("reasons/<int:id>/", reporting.reasons, name="reason"),
     path("reasons/<int:id>/delete/", reporting.delete_reason, name="delete-reason"),

@@ -26,8 +26,11 @@ from moderation.scoring.worker import score_a_round
 from moderation.web.private_links import private_link
 
 FINE = "Thanks for the route description, the section about the ridge was very helpful on Sunday."
+# Long and plain enough for the n-gram stage to clear.
+CLEARED = " ".join([FINE] * 4)
 RUDE = "You are a stupid idiot and everyone here hates you."
 THREAT = "I will find you and I will kill you."
+AT_RISK = "I can't do this any more. I am going to end my life tonight."
 SPANISH = "Muchas gracias por la descripción de la ruta, me ayudó mucho el domingo."
 SPOILER = "Spoiler: in the last chapter it turns out that the butler did it."
 MARKUP = "<script>document.title='hacked'</script><img src=x onerror=alert(1)>{{ 7 }}'\""

@@ -59,9 +59,10 @@ class Card:
         """What was flagged or reported, where that is not the text now. The case's own is first."""
         flagged = case.revision_id if (case := self.comment.open_case) else None
         ids = {flagged, *(report.revision_id for report in self.reports)}
-        if not (ids := ids - {None, *(line.current_id for line in self.lines)}):
+        current = {line.current_id for line in self.lines}
+        if not (others := [id for id in ids - current if id]):
             return []
-        found = Revision.objects.filter(pk__in=ids, state=Revision.State.STORED)
+        found = Revision.objects.filter(pk__in=others, state=Revision.State.STORED)
         return sorted(found, key=lambda revision: (revision.pk != flagged, -revision.pk))[:_EDITS]
 
     @cached_property

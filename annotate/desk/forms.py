@@ -66,6 +66,7 @@ class DecisionForm(forms.Form):
     wave = SeenField(required=False)
     verdict = forms.ChoiceField(choices=Verdict.choices, required=False)
     rule = forms.IntegerField(required=False)
+    support = forms.BooleanField(required=False)
     # The ids of the rules that were shown.
     rules = forms.RegexField(r"^[0-9 ]*$", required=False)
     removed_for = forms.IntegerField(required=False, min_value=1, max_value=_LARGEST_ID)
@@ -73,7 +74,9 @@ class DecisionForm(forms.Form):
 
     def clean(self) -> None:
         super().clean()
-        # A rule's button can send only its number.
+        # A button can send only one value.
+        if self.cleaned_data.get("support"):
+            self.cleaned_data["verdict"] = Verdict.KEEP
         if self.cleaned_data.get("rule") is not None:
             self.cleaned_data["verdict"] = Verdict.REMOVE
         elif not self.cleaned_data.get("verdict"):

@@ -27,10 +27,13 @@ def decide_from(request: HttpRequest, member: Member) -> str:
     rule = cited_rule(
         member.community, verdict, sent["rule"], [int(id) for id in sent["rules"].split()]
     )
-    more = {name: sent[name] for name in ("wave", "message", "removed_for")}
+    more = {name: sent[name] for name in ("wave", "message", "removed_for", "support")}
     if not (decisions := decide(member, sent["seen"], verdict, rule=rule, **more)):
         raise Refused("Those comments are not in this community.")
-    return summary(decisions, left=len(sent["wave"].keys() - {one.comment_id for one in decisions}))
+    said = summary(decisions, left=len(sent["wave"].keys() - {one.comment_id for one in decisions}))
+    return (
+        f"{said} The message of support is on its way to the platform." if sent["support"] else said
+    )
 
 
 def undone(member: Member, batch: UUID | None) -> str:

@@ -6,9 +6,13 @@ from ml.scores import LIKELY
 from moderation.models import Decision, Score, Verdict
 
 CATEGORY_NAMES = {
+    "self_harm": "a risk of self-harm",
     "threat": "a threat",
+    "personal_data": "personal data",
     "identity_hate": "hate against a group",
     "severe": "severe abuse",
+    "sexual": "a sexual remark",
+    "spam": "spam",
     "insult": "an insult",
     "obscene": "swearing",
     "toxic": "rudeness",
@@ -29,7 +33,7 @@ def outlook(score: float) -> str:
 
 def likely_categories(score: Score) -> list[str]:
     """Name the categories, gravest first. "Rudeness" is said only when nothing else is."""
-    names = [name for key, name in CATEGORY_NAMES.items() if score.categories[key] >= LIKELY]
+    names = [name for key, name in CATEGORY_NAMES.items() if score.categories.get(key, 0) >= LIKELY]
     return [name for name in names if name != CATEGORY_NAMES["toxic"]] or names
 
 

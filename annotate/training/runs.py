@@ -19,6 +19,7 @@ from moderation.labels.standing import standing_labels
 from moderation.models import Community, User
 from moderation.record.errors import Conflict, Refused
 from moderation.record.wake import wake
+from moderation.scoring.live_model import has_an_old_base
 
 logger = logging.getLogger(__name__)
 State = TrainingRun.State
@@ -70,11 +71,15 @@ def train_waiting() -> None:
 
 
 def schedule_training() -> None:
-    """Queue a run wherever enough labels are new, or the model was trained on erased text."""
+    """Queue a run where enough labels are new, or the model has erased text or an old base."""
     TrainingRun.objects.end_dead(_HEARTBEAT_TIMEOUT)
     communities = Community.objects.filter(retrains_itself=True)
     for community in communities.annotate(last_run=Max("training_runs__created_at")):
         labels, last_run = standing_labels(community), community.last_run
+        if has_an_old_base(community) and not _has_tried_this_base(community):
+            with suppress(Conflict):
+                ask_for_training(community, by=None)
+            continue
         if last_run:
             if last_run > timezone.now() - _BETWEEN_SCHEDULED_RUNS:
                 continue
@@ -83,6 +88,14 @@ def schedule_training() -> None:
         if must_forget or labels[:NEW_LABELS].count() == NEW_LABELS:
             with suppress(Conflict):
                 ask_for_training(community, by=None)
+
+
+def _has_tried_this_base(community: Community) -> bool:
+    """Whether a run has ended since the live version's base stopped shipping."""
+    ended = community.training_runs.exclude(
+        state=State.FAILED, created_at__lt=timezone.now() - _BETWEEN_SCHEDULED_RUNS
+    )
+    return ended.filter(results__replaces_an_old_base=True).exists()
 
 
 def _new_run(community: Community, **fields: object) -> TrainingRun:

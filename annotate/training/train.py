@@ -21,7 +21,7 @@ from moderation.labels.standing import Labelled, training_labels, unjudged
 from moderation.models import Community, Label
 from moderation.record.errors import Refused
 from moderation.scoring.context import contexts
-from moderation.scoring.live_model import cascade_of, version_name
+from moderation.scoring.live_model import cascade_of, has_an_old_base, version_name
 from moderation.scoring.versions import make_live, save_version
 
 # Called with the share that is done and the name of the step. Raises if the run was cancelled.
@@ -40,6 +40,8 @@ _MAX_DOUBTED = 30
 def train(run: TrainingRun, on_progress: StepCallback) -> None:
     """Set the run's state, message, results and version; or raise Refused, saying why not."""
     community = run.community
+    if is_upgrade := has_an_old_base(community):
+        run.results = {"replaces_an_old_base": True}
     on_progress(0, "Reading the labels")
     splitter = assign_splits(community)
     labels = training_labels(community)
@@ -47,7 +49,8 @@ def train(run: TrainingRun, on_progress: StepCallback) -> None:
     held_out = [label for label in labels if label.split == Label.Split.GATE]
     _check_enough(training, held_out)
     # After an erasure a version is made all the same, for an admin to make live.
-    if (stale := _stale_gate(community, held_out)) and not community.knows_erased_text:
+    stale = None if is_upgrade else _stale_gate(community, held_out)
+    if stale and not community.knows_erased_text:
         raise Refused(stale.reason)
 
     base, live = (cascade_of(community, version) for version in (None, community.live_model))
@@ -86,12 +89,17 @@ def train(run: TrainingRun, on_progress: StepCallback) -> None:
         against_text_alone = replace(comparison, live=comparison.candidate, candidate=scores)
         if gate.ranks_better(against_text_alone).passed:
             candidate, comparison = with_context, replace(comparison, candidate=scores)
-    checks = [
-        gate.ranks_better(comparison),
-        gate.catches_as_much(comparison, community.review_threshold),
-        gate.is_as_well_calibrated(comparison),
-        gate.keeps_behaviour(pass_rates(base), pass_rates(candidate)),
-    ]
+    # The new base sees harms that the old one's labels hardly hold, so it need prove no gain.
+    checks = (
+        [gate.ranks_no_worse(comparison)]
+        if is_upgrade
+        else [
+            gate.ranks_better(comparison),
+            gate.catches_as_much(comparison, community.review_threshold),
+            gate.is_as_well_calibrated(comparison),
+        ]
+    )
+    checks.append(gate.keeps_behaviour(pass_rates(base), pass_rates(candidate)))
     checks += [stale] if stale else []
     metrics = measure(
         comparison.labels, comparison.candidate, community.review_threshold, comparison.weights
@@ -100,7 +108,7 @@ def train(run: TrainingRun, on_progress: StepCallback) -> None:
 
     on_progress(1, "Saving it")
     run.version = save_version(community, *pack(candidate, **about, metrics=asdict(metrics)))
-    run.results = {
+    run.results |= {
         "against": version_name(community.live_model),
         "checks": [asdict(check) for check in checks],
         "live": curves(comparison.labels, comparison.live, comparison.weights),

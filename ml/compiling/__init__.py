@@ -1,1 +1,1 @@
-"""Turning a torch network into the ONNX graph that is served."""
+"""Making the ONNX graphs that are served."""

@@ -1,4 +1,4 @@
-"""Compile an encoder and its adapter to ONNX. A process of its own, so serving needs no torch.
+"""Compile an encoder and its adapter to ONNX. A process of its own, which frees its memory.
 
 Usage: python -m ml.compiling FOLDER ENCODER_JSON < adapter.safetensors
 """
@@ -10,8 +10,11 @@ import tempfile
 from pathlib import Path
 
 from filelock import FileLock
+from safetensors.numpy import load, load_file
 
+from ml.compiling.graph import Graph, merged
 from ml.serving.encoders import Encoder
+from ml.serving.runtime import has_gpu
 
 
 def compile_once(folder: Path, encoder: Encoder, adapter: bytes) -> None:
@@ -29,20 +32,10 @@ def compile_once(folder: Path, encoder: Encoder, adapter: bytes) -> None:
 
 
 def _export(source: str, encoder: Encoder, adapter: bytes, folder: Path) -> None:
-    # These take seconds to import, which a process that finds the work done is spared.
-    from safetensors.torch import load
-
-    from ml.compiling.export import export
-    from ml.compiling.lora_bert import LoraBert
-
-    network = LoraBert(source, layers=encoder.layers, rank=encoder.rank).eval()
-    weights = load(adapter)
-    if weights.keys() != network.adapter().keys():
-        raise ValueError("the adapter does not fit the encoder")
-    network.load_state_dict(weights, strict=False)
-    network.merge()
-    # A multilingual vocabulary is most of the model.
-    export(network, folder, small_embeddings=network.encoder.config.vocab_size > 100_000)
+    weights = merged(load_file(Path(source, "model.safetensors")), load(adapter))
+    config = json.loads(Path(source, "config.json").read_bytes())
+    graph = Graph(weights, config, int8=not has_gpu()).build(encoder.layers)
+    (folder / "bert.onnx").write_bytes(graph.SerializeToString())
     shutil.copyfile(Path(source, "tokenizer.json"), folder / "tokenizer.json")
 
 

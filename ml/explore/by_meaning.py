@@ -14,6 +14,7 @@ from ml.explore.clustering import MAX_FITTED, Clustering, k_means, nearest
 from ml.progress import ProgressCallback
 from ml.scores import CATEGORIES, LIKELY, Floats
 from ml.serving.cascade import Cascade
+from ml.serving.ngram_tiers import OUTPUTS
 from ml.text.passages import passages
 
 # Some texts' vectors, scores and categories.
@@ -28,7 +29,19 @@ MAX_MEAN_DISTANCE = 0.42
 _MIN_TEXTS_PER_CLUSTER = 5
 _CHUNK = 250
 _GRAVEST_FIRST = np.array(
-    [CATEGORIES.index(name) for name in ("threat", "identity_hate", "insult", "obscene")]
+    [
+        CATEGORIES.index(name)
+        for name in (
+            "self_harm",
+            "threat",
+            "identity_hate",
+            "personal_data",
+            "sexual",
+            "spam",
+            "insult",
+            "obscene",
+        )
+    ]
 )
 # The encoder tells harmless words apart poorly, so a sketch of the n-grams joins its vector.
 _SKETCH_WIDTH, _SKETCH_WEIGHT = 512, 0.6
@@ -115,12 +128,14 @@ def embed(cascade: Cascade, texts: Sequence[str]) -> Iterator[Chunk]:
 
     def chunk(start: int) -> Chunk:
         parts = [_worst_passage(cascade, text) for text in texts[start : start + _CHUNK]]
-        features, ngram_logits = cascade.ngram_stage(parts)
-        outputs = cascade.bert.predict(parts)
-        scores = expit(cascade.full.logits(features, np.hstack([ngram_logits, outputs])))
-        likely = expit(outputs[:, _GRAVEST_FIRST]) >= LIKELY
+        features, outputs = cascade.both_stages(parts)
+        scores = expit(cascade.full.logits(features, outputs))
+        likely = cascade.categories(outputs)[:, _GRAVEST_FIRST] >= LIKELY
         category = np.where(likely.any(1), _GRAVEST_FIRST[likely.argmax(1)], -1)
-        both = [normalize(outputs[:, len(CATEGORIES) :]), _SKETCH_WEIGHT * _count_sketch(features)]
+        both = [
+            normalize(outputs[:, len(OUTPUTS) + len(CATEGORIES) :]),
+            _SKETCH_WEIGHT * _count_sketch(features),
+        ]
         return normalize(np.hstack(both, dtype=np.float32)), scores, category
 
     # A few at a time, so that a cancelled run stops and results do not pile up.

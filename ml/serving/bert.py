@@ -63,8 +63,10 @@ class Bert:
         """Return a row for each passage, from its most toxic window: logits, then a vector."""
         with self._lock:
             self._runtime = self._runtime or _load(self._folder)
-        windows = map(self._runtime.predict, passages)
-        return np.array([rows[rows[:, 0].argmax()] for rows in windows])
+        windows, owners = self._runtime.predict_many(passages)
+        # Most toxic first, so that np.unique finds that one of each passage's windows.
+        order = np.argsort(-windows[:, 0], kind="stable")
+        return windows[order[np.unique(owners[order], return_index=True)[1]]]
 
     def _prepare_until_ready(self) -> None:
         wait = _RETRY_SECONDS
@@ -78,5 +80,6 @@ class Bert:
 
 
 def _load(folder: Path) -> OnnxTextModel:
-    graph = folder / ("float32.onnx" if has_gpu() else "int8.onnx")
-    return OnnxTextModel(graph, (folder / "tokenizer.json").read_bytes(), 512, gpu=has_gpu())
+    return OnnxTextModel(
+        folder / "bert.onnx", (folder / "tokenizer.json").read_bytes(), 512, gpu=has_gpu()
+    )

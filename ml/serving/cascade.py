@@ -1,44 +1,32 @@
 """The cascade: the n-gram stage clears what is plainly fine, and BERT scores the rest."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from ml.scores import CATEGORIES, Context, Floats, Result
+from ml.scores import ABUSE, CATEGORIES, Context, Floats, Result
 from ml.serving.bert import Bert
 from ml.serving.classifiers.classifier import LastStage
-from ml.serving.ngram_tiers import NgramTiers, category_chances
+from ml.serving.head import Head
+from ml.serving.ngram_tiers import OUTPUTS, NgramTiers, category_chances
 from ml.text import ngrams
 from ml.text.languages import detect
-from ml.text.passages import passages
+from ml.text.passages import LENGTH, passages
 
-# N-grams know little about a short text, and BERT reads one in no time.
-SHORTEST_CLEARED = 60
-_CHUNK = 32
-_HATE = CATEGORIES.index("identity_hate")
+Item = TypeVar("Item")
 
-
-@dataclass(frozen=True)
-class Head:
-    """A linear model that turns n-grams and the stages' outputs into a calibrated logit.
-
-    This is what the default recipe retrains.
-    """
-
-    ngram_weights: Floats
-    stage_weights: Floats
-    bias: Floats
-
-    def logits(self, features: csr_array, stages: Floats) -> Floats:
-        # Not a matrix product: BLAS would round a row differently in another batch.
-        logits: Floats = features @ self.ngram_weights + (stages * self.stage_weights).sum(1)
-        return logits + self.bias
+_SHORTEST_CLEARED = 60
+# Taken off BERT's logits. A likely threat is urgent, and most of the doubtful ones are game talk.
+_DOUBT = np.array([name == "threat" for name in ABUSE], np.float32)
+# Each thread takes about this much text at a time.
+_CHUNK_CHARACTERS = 12_000
+_CHUNK_TEXTS = 256
 
 
 @dataclass(frozen=True)
@@ -48,10 +36,8 @@ class Cascade:
     # The quick head reads the n-gram stage alone; the full one reads BERT too.
     quick: Head
     full: Head
-    # A passage whose quick score is below this is cleared without BERT.
+    # A passage of full length is cleared without BERT if its quick score is below this.
     exit_threshold: float
-    # How far hate is ranked ahead of other abuse. It never changes what is flagged at 0.5.
-    hate_lead: float = 0
     languages: tuple[str, ...] = ("en",)
     # The stage that a recipe adds. It gives the score, and the stages before it the categories.
     last: LastStage | None = None
@@ -60,66 +46,106 @@ class Cascade:
         self, texts: Sequence[str], contexts: Sequence[Context] = (), *, thorough: bool = False
     ) -> list[Result]:
         """Score each text. A thorough run clears nothing early."""
-        contexts = contexts or [Context()] * len(texts)
-
-        def score_from(start: int) -> list[Result]:
-            chunk = slice(start, start + _CHUNK)
-            results = self._score_chunk(texts[chunk], thorough)
-            if self.last:
-                results = self.last.revise(results, texts[chunk], contexts[chunk])
-            return list(map(self._with_language, results, texts[chunk]))
-
-        if len(texts) <= _CHUNK:
-            return score_from(0) if texts else []
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            scored = pool.map(score_from, range(0, len(texts), _CHUNK))
-            return [result for chunk in scored for result in chunk]
+        # Repeats are scored once. Texts of like length go together, so that BERT can batch them.
+        distinct = sorted(set(texts), key=len)
+        scored = _in_chunks(
+            lambda chunk: self._score_chunk(chunk, thorough), distinct, map(len, distinct)
+        )
+        results = list(map(dict(zip(distinct, scored, strict=True)).__getitem__, texts))
+        if not (last := self.last):
+            return results
+        rows = list(zip(results, texts, contexts or [Context()] * len(texts), strict=True))
+        return _in_chunks(
+            lambda chunk: last.revise(*map(list, zip(*chunk, strict=True))), rows, map(len, texts)
+        )
 
     def ngram_stage(self, parts: Sequence[str]) -> tuple[csr_array, Floats]:
         """Return the n-gram features of cleaned passages, and the n-gram stage's logits."""
         features = ngrams.features(parts, self.ngram_tiers.idf)
         return features, self.ngram_tiers.logits(features)
 
-    def _with_language(self, result: Result, text: str) -> Result:
-        language = detect(text)
-        return replace(result, language=language, checked=language in (None, *self.languages))
+    def both_stages(self, parts: Sequence[str]) -> tuple[csr_array, Floats]:
+        """Return the n-gram features of cleaned passages, and both stages' outputs side by side."""
+        features, ngram_logits = self.ngram_stage(parts)
+        return features, np.hstack([ngram_logits, self.bert.predict(parts)])
+
+    def categories(self, outputs: Floats) -> Floats:
+        """Return each category's chance, from the n-gram stage's outputs or from both stages'."""
+        if outputs.shape[1] == len(OUTPUTS):
+            head, abuse = self.quick, category_chances(outputs)
+        else:
+            head, abuse = self.full, expit(outputs[:, len(OUTPUTS) :][:, : len(ABUSE)] - _DOUBT)
+        return np.hstack([abuse, expit(head.blended(outputs)[:, 2:])])
 
     def _score_chunk(self, texts: Sequence[str], thorough: bool) -> list[Result]:
         by_text = [passages(text) for text in texts]
         sizes = np.array([len(parts) for parts in by_text])
         parts = [part for text in by_text for part in text]
+
         features, ngram_logits = self.ngram_stage(parts)
         quick = expit(self.quick.logits(features, ngram_logits))
-        scores, categories = quick.copy(), category_chances(ngram_logits)
+        scores, categories = quick.copy(), self.categories(ngram_logits)
 
-        short = np.repeat([len(text[0]) < SHORTEST_CLEARED for text in by_text], sizes)
-        needs_bert = (quick >= self.exit_threshold) | short | thorough
+        # The end of a long text is no cheaper to doubt than the rest of it.
+        lengths = np.repeat([max(map(len, text)) for text in by_text], sizes)
+        doubt = np.maximum(quick, categories[:, -1])
+        needs_bert = (doubt >= self.exit_threshold * exit_factor(lengths)) | thorough
         ready = self.bert.ready
         if ready and needs_bert.any():
             rows = np.flatnonzero(needs_bert)
-            outputs = self.bert.predict([parts[row] for row in rows])
-            stages = np.hstack([ngram_logits[rows], outputs])
-            logits, hate = self.full.logits(features[rows], stages), outputs[:, _HATE]
-            lead = self.hate_lead * logits.clip(0, 1) * np.logaddexp(0, hate + 2)
-            scores[rows] = expit(logits + lead)
-            categories[rows] = expit(outputs[:, : len(CATEGORIES)])
+            outputs = np.hstack(
+                [ngram_logits[rows], self.bert.predict([parts[row] for row in rows])]
+            )
+            scores[rows] = expit(self.full.logits(features[rows], outputs))
+            categories[rows] = self.categories(outputs)
 
-        table = np.column_stack([scores, quick, categories])
+        table = np.column_stack([needs_bert, scores, quick, categories]).astype(float)
+        worst = np.maximum.reduceat(table, sizes.cumsum() - sizes)
+        # Among many passages one looks doubtful by chance. The power cancels that. It barely
+        # moves a sure score, and has a limit, so padding does not hide abuse.
+        worst **= np.minimum(np.sqrt(np.sqrt(sizes)), 1.5)[:, None]
         return [
-            _result(table[start:end], needed_bert=needs_bert[start:end].any(), had_bert=ready)
-            for start, end in pairwise([0, *sizes.cumsum()])
+            self._result(text, row, ready)
+            for text, row in zip(texts, worst.round(5).tolist(), strict=True)
         ]
 
+    def _result(self, text: str, row: list[float], had_bert: bool) -> Result:
+        (needed_bert, score, quick, *categories), language = row, detect(text)
+        return Result(
+            score=score,
+            categories=dict(zip(CATEGORIES, categories, strict=True)),
+            stages={"tiered": quick, "bert": score}
+            if needed_bert and had_bert
+            else {"tiered": quick},
+            provisional=bool(needed_bert) and not had_bert,
+            language=language,
+            checked=language is None or language in self.languages,
+        )
 
-def _result(table: Floats, *, needed_bert: bool, had_bert: bool) -> Result:
-    """Combine the scores of a text's passages, a row each, by taking each column's maximum."""
-    # Among many passages one looks doubtful by chance. The power cancels that. It barely
-    # moves a sure score, and has a limit, so padding does not hide abuse.
-    worst = table.max(0).astype(float) ** min(len(table) ** 0.25, 2)
-    score, quick, *categories = worst.round(5).tolist()
-    return Result(
-        score=score,
-        categories=dict(zip(CATEGORIES, categories, strict=True)),
-        stages={"tiered": quick, "bert": score} if needed_bert and had_bert else {"tiered": quick},
-        provisional=bool(needed_bert) and not had_bert,
-    )
+
+def exit_factor(lengths: np.ndarray) -> Floats:
+    """Return the share of the exit threshold that applies to passages of these lengths.
+
+    N-grams know less about a short passage, and BERT reads it sooner, so fewer are cleared.
+    """
+    factors: Floats = (lengths / LENGTH) ** 2 * (lengths >= _SHORTEST_CLEARED)
+    return factors
+
+
+def _in_chunks(
+    work: Callable[[list[Item]], list[Result]], items: list[Item], lengths: Iterable[int]
+) -> list[Result]:
+    """Do the work on all cores, a chunk of the items at a time."""
+    chunks: list[list[Item]] = []
+    room = 0
+    for item, length in zip(items, lengths, strict=True):
+        if room <= 0 or len(chunks[-1]) == _CHUNK_TEXTS:
+            chunks.append([])
+            room = _CHUNK_CHARACTERS
+        chunks[-1].append(item)
+        room -= length
+    if len(chunks) <= 1:
+        return work(items) if items else []
+    # More threads than cores, as each spends some of its time waiting for the interpreter.
+    with ThreadPoolExecutor(2 * (os.cpu_count() or 1)) as pool:
+        return [result for chunk in pool.map(work, chunks) for result in chunk]

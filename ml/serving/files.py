@@ -11,21 +11,23 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import load, save
 
-from ml.scores import CATEGORIES, Floats
+from ml.scores import CATEGORIES
+from ml.serving import format_1
 from ml.serving.bert import Bert
-from ml.serving.cascade import Cascade, Head
+from ml.serving.cascade import Cascade
 from ml.serving.classifiers.classifier import LastStage
 from ml.serving.classifiers.context_head import ContextHead
 from ml.serving.classifiers.neural import NeuralClassifier
 from ml.serving.classifiers.tiered import TieredClassifier
 from ml.serving.encoders import Encoder
+from ml.serving.head import Head
 from ml.serving.ngram_tiers import NgramTiers
 from ml.text.ngrams import WIDTH
 
 Manifest = dict[str, Any]
 
 # This format calls the n-gram stage "tiered" (tiers.safetensors), and the tiered recipe "chain".
-FORMAT = 1
+FORMAT = 2
 BASE_FOLDER = Path(__file__).parents[1] / "weights"
 ENGLISH = "english"
 # The models that ship. They share one n-gram stage, whose file is in the first folder alone.
@@ -35,6 +37,8 @@ _LAST_STAGES: dict[str, type[LastStage]] = {
     "neural": NeuralClassifier,
     "chain": TieredClassifier,
 }
+# The n-gram stage's weights are stored as multiples of this, in a byte each.
+_WEIGHT_STEP = 1 / 8
 
 # Stages by hash, so that every community's model shares one copy of them in memory.
 _stages: dict[str, Any] = {}
@@ -67,7 +71,6 @@ def pack(cascade: Cascade, **about: object) -> tuple[Manifest, dict[str, bytes]]
             {
                 "name": "bert",
                 "calibration": "full.safetensors",
-                "hate_lead": cascade.hate_lead,
                 "encoder": asdict(cascade.bert.encoder),
             },
             *last_stages,
@@ -79,8 +82,10 @@ def pack(cascade: Cascade, **about: object) -> tuple[Manifest, dict[str, bytes]]
 
 def unpack(manifest: Manifest, read: Callable[[str], bytes]) -> Cascade:
     """Build the cascade. `read` is given a file's name."""
-    if manifest.get("format") != FORMAT:
-        raise BadModel(f"this release reads model format {FORMAT}, not {manifest.get('format')}")
+    if manifest.get("format") not in (1, FORMAT):
+        raise BadModel(
+            f"this release reads model formats 1 and {FORMAT}, not {manifest.get('format')}"
+        )
 
     def checked(name: str) -> bytes:
         content = read(name)
@@ -89,7 +94,10 @@ def unpack(manifest: Manifest, read: Callable[[str], bytes]) -> Cascade:
         return content
 
     def shared(name: str, build: Callable[[bytes], object]) -> Any:
-        return _stages.setdefault(manifest["files"][name], build(checked(name)))
+        content, key = checked(name), manifest["files"][name]
+        if key not in _stages:
+            _stages[key] = build(content)
+        return _stages[key]
 
     def last_stage(name: str, files: list[str], **settings: Any) -> LastStage:
         return _LAST_STAGES[name](settings, {file: checked(file) for file in files})
@@ -101,10 +109,15 @@ def unpack(manifest: Manifest, read: Callable[[str], bytes]) -> Cascade:
         quick=_unpack_head(checked(ngram["calibration"])),
         full=_unpack_head(checked(bert["calibration"])),
         exit_threshold=ngram["exit"],
-        hate_lead=bert["hate_lead"],
         languages=tuple(manifest["languages"]),
         last=last_stage(**last[0]) if last else None,
     )
+
+
+def is_on_an_old_base(manifest: Manifest) -> bool:
+    """Whether the model was trained from a base that no longer ships."""
+    shipped = {read_manifest(folder)["files"]["adapter.safetensors"] for folder in BASES.values()}
+    return manifest["files"]["adapter.safetensors"] not in shipped
 
 
 def write_folder(folder: Path, manifest: Manifest, files: dict[str, bytes]) -> None:
@@ -136,18 +149,22 @@ def _cached_base_model(name: str) -> Cascade:
     return unpack(read_manifest(BASES[name]), read)
 
 
-def _half(array: Floats) -> Floats:
-    return np.ascontiguousarray(array, np.float16)
-
-
 def _pack_ngram_tiers(stage: NgramTiers) -> bytes:
-    arrays = {"rarity": stage.idf, "weights": stage.weights, "bias": stage.bias}
-    return save({name: _half(array) for name, array in arrays.items()})
+    arrays = {"rarity": stage.idf, "bias": stage.bias, "step": [_WEIGHT_STEP]}
+    steps = (stage.weights / _WEIGHT_STEP).round().clip(-127, 127)
+    return save(
+        {name: np.ascontiguousarray(array, np.float16) for name, array in arrays.items()}
+        | {"weights": np.ascontiguousarray(steps, np.int8)}
+    )
 
 
 def _unpack_ngram_tiers(content: bytes) -> NgramTiers:
     arrays = {name: array.astype(np.float32) for name, array in load(content).items()}
-    return NgramTiers(idf=arrays["rarity"], weights=arrays["weights"], bias=arrays["bias"])
+    if "step" not in arrays:
+        arrays = format_1.ngram_tiers(arrays)
+    return NgramTiers(
+        idf=arrays["rarity"], weights=arrays["weights"] * arrays["step"], bias=arrays["bias"]
+    )
 
 
 def _pack_head(head: Head) -> bytes:
@@ -160,6 +177,8 @@ def _pack_head(head: Head) -> bytes:
 
 def _unpack_head(content: bytes) -> Head:
     arrays = load(content)
+    if "blend" not in arrays:
+        arrays = format_1.head(arrays)
     ngram_weights = np.zeros(WIDTH, np.float32)
     ngram_weights[arrays["ngram_columns"]] = arrays["ngram_weights"]
-    return Head(ngram_weights, arrays["stage_weights"], arrays["bias"])
+    return Head(ngram_weights, arrays["stage_weights"], arrays["bias"], arrays["blend"])

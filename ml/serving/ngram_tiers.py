@@ -13,10 +13,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from ml.scores import Floats
+from ml.scores import ABUSE, CATEGORIES, Floats
 
-# The columns of the weights. "severe" and "obscene" are asked of all that reaches tier 2.
-OUTPUTS = ("toxic", "attack", "severe", "obscene", "threat", "insult", "identity_hate")
+# The columns of the weights. "severe" and "obscene" are asked of all that reaches tier 2, and
+# the categories that are not abuse of every text.
+OUTPUTS = ("toxic", "attack", *CATEGORIES[1:])
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,9 @@ class NgramTiers:
 
 
 def category_chances(logits: Floats) -> Floats:
-    """Multiply the tiers' conditional chances into a chance for each category."""
+    """Multiply the tiers' conditional chances into a chance for each category of abuse."""
     chances = expit(logits)
     toxic, attack = chances[:, :1], chances[:, 1:2]
-    return np.hstack([toxic, toxic * chances[:, 2:4], toxic * attack * chances[:, 4:]])
+    return np.hstack(
+        [toxic, toxic * chances[:, 2:4], toxic * attack * chances[:, 4 : len(ABUSE) + 1]]
+    )

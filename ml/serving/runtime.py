@@ -1,5 +1,7 @@
 """Run ONNX graphs."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +9,9 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from ml.scores import Floats
+
+# A larger batch falls out of the processor's cache.
+_BATCH_TOKENS = 256
 
 
 def has_gpu() -> bool:
@@ -42,3 +47,23 @@ class OnnxTextModel:
         windows = [first, *first.overflowing]
         # One at a time: no padding is computed, and int8 scales never depend on a neighbour.
         return np.vstack([np.hstack(self._session.run(None, {"ids": [w.ids]})) for w in windows])
+
+    def predict_many(self, texts: Sequence[str]) -> tuple[Floats, np.ndarray]:
+        """Return a row for each window of each text, and the index of the text that it is from.
+
+        For a graph whose rows do not depend on their batch. Windows of one length run together, so
+        that no padding is computed.
+        """
+        by_length = defaultdict(list)
+        for owner, first in enumerate(self._tokenizer.encode_batch_fast(texts)):
+            for window in (first, *first.overflowing):
+                by_length[len(window)].append((owner, window.ids))
+        rows: list[Floats] = []
+        owners: list[int] = []
+        for length, windows in by_length.items():
+            size = max(_BATCH_TOKENS // length, 1)
+            for start in range(0, len(windows), size):
+                whose, ids = zip(*windows[start : start + size], strict=True)
+                rows.append(self._session.run(None, {"ids": np.array(ids)})[0])
+                owners += whose
+        return np.vstack(rows), np.array(owners)

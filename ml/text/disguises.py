@@ -1,5 +1,6 @@
 """Undo the spellings that people use to slip past a filter."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -13,6 +14,8 @@ from ml.scores import Span
 # Three or more single characters with the same separator between them: "i d i o t", "i.d.i.o.t".
 _SPACED = r"(?<![\w'’])[\p{L}\d$@](?P<gap>[ .\-_*])[\p{L}\d$@](?:(?P=gap)[\p{L}\d$@](?![\w'’]))+"
 _SPACED_LETTERS = regex.compile(_SPACED)
+# Many times faster, and matches wherever that does.
+_MAY_BE_SPACED = re.compile(r"[ .\-_*][^ ][ .\-_*][^ ](?![\w'’])")
 _WORD = regex.compile(rf"{_SPACED}|\S+")
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cs}\ufffd]|[^\P{Cc}\s]")
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
@@ -20,6 +23,9 @@ _LATIN = regex.compile(r"\p{Latin}")
 _NOT_LATIN = regex.compile(r"[^\P{L}\p{Latin}]")
 _MARKS_ON_LATIN = regex.compile(r"(?<=[\x00-\x7f])\p{M}+")
 _ENCLOSED_LETTER = regex.compile(r"[\U0001f150-\U0001f169\U0001f170-\U0001f189]")
+# Two regional indicators side by side are a flag. One, or more than two, are letters.
+_REGIONAL_LETTERS = regex.compile(r"\p{RI}{3,}|(?<!\p{RI})\p{RI}(?!\p{RI})")
+_FROM_REGIONAL = {0x1F1E6 + place: ord("a") + place for place in range(26)}
 _STRETCHED = regex.compile(r"(\D)\1{2,}")
 _LINK = regex.compile(r"https?://")
 _LEET_RUN = regex.compile(r"[a-z\d$](?:[a-z\d$@]|!(?=[a-z]))*")
@@ -29,7 +35,11 @@ _LEET = str.maketrans("013457$@!", "oieastsai")
 
 def clean(text: str) -> str:
     """Return the text in lower case and plain spelling, with emoji as their names."""
-    text = _SPACED_LETTERS.sub(_join_letters, _INVISIBLE.sub("", text))
+    if not (text.isascii() and text.isprintable()):
+        text = _INVISIBLE.sub("", text)
+        text = _REGIONAL_LETTERS.sub(lambda run: run[0].translate(_FROM_REGIONAL), text)
+    if _MAY_BE_SPACED.search(text):
+        text = _SPACED_LETTERS.sub(_join_letters, text)
     lines = (" ".join(map(_plain, line.split())) for line in text.splitlines())
     return "\n".join(filter(None, lines))
 

@@ -1,13 +1,12 @@
 """Hashed word and character n-grams: what the n-gram stage and the heads read."""
 
 import re
+from array import array
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ml.scores import Floats
@@ -18,9 +17,9 @@ _TOKEN = re.compile(r"[\w*']+|[^\w\s]")
 
 def counts(passages: Sequence[str]) -> csr_array:
     """Count the n-grams of each cleaned passage."""
-    rows = [_columns(passage) for passage in passages]
-    columns = np.concatenate(rows)
-    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    rows = list(map(_hashes, passages))
+    columns = (np.frombuffer(b"".join(rows), np.uint32) % WIDTH).astype(np.int32)
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32) // 4
     matrix = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(rows), WIDTH))
     matrix.sum_duplicates()
     return matrix
@@ -36,19 +35,22 @@ def features(passages: Sequence[str], idf: Floats) -> csr_array:
 
 
 def column_of(word: str) -> int:
-    return int(_word_columns(word)[0])
+    return crc32(f"{word}\n".encode()) % WIDTH
 
 
-def _columns(passage: str) -> NDArray[np.int32]:
-    tokens = _TOKEN.findall(passage)
+def _hashes(passage: str) -> bytes:
+    """Return the 32-bit hash of each of the passage's n-grams."""
     # The empty ends mark a first and a last word, and give even an empty passage one n-gram.
-    pairs = [crc32(f"{a}\t{b}".encode()) % WIDTH for a, b in pairwise(["", *tokens, ""])]
-    return np.concatenate([np.array(pairs, np.int32), *map(_word_columns, tokens)])
+    words, prefixes, own = zip(*map(_word, ["", *_TOKEN.findall(passage), ""]), strict=True)
+    # A CRC goes on from that of its prefix, so a pair is hashed without being joined.
+    return array("I", map(crc32, words[1:], prefixes)).tobytes() + b"".join(own)
 
 
 # Words repeat, so this cache makes hashing several times faster than HashingVectorizer.
 @lru_cache(maxsize=100_000)
-def _word_columns(word: str) -> NDArray[np.int32]:
+def _word(word: str) -> tuple[bytes, int, bytes]:
+    """Return the word's bytes, the hash of a pair that it begins so far, and its own hashes."""
     padded = f" {word} "
     grams = {padded[i : i + n] for n in (3, 4, 5) for i in range(len(padded) - n + 1)}
-    return np.array([crc32(gram.encode()) % WIDTH for gram in [word + "\n", *grams]], np.int32)
+    own = array("I", [crc32(gram.encode()) for gram in [word + "\n", *grams]] if word else [])
+    return word.encode(), crc32(f"{word}\t".encode()), own.tobytes()

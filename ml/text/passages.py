@@ -2,6 +2,7 @@
 
 import re
 
+from ml.text.contacts import spell_out
 from ml.text.disguises import clean
 
 LENGTH = 400
@@ -12,7 +13,8 @@ _TO_LAST_SENTENCE_END = re.compile(r".{120,}(?:[.!?] |\n)", re.DOTALL)
 
 def passages(text: str) -> list[str]:
     """Return cleaned passages that cover the whole text. There is always one."""
-    text = clean(text)
+    # Cleaning leaves a link's host as it is, so that one which imitates another still shows.
+    text = clean(spell_out(text)).replace("http://", "link: ")
     found = []
     start = 0
     while len(text) - start > LENGTH:

@@ -10,9 +10,9 @@ from platformdirs import user_cache_path
 from ml.serving.bert import Bert
 from ml.serving.encoders import Encoder
 from ml.serving.files import BASE_FOLDER, pack, write_folder
-from ml.training.base import corpus, training_sets
 from ml.training.base.bert import fit_adapter
 from ml.training.base.blend import calibrated_cascade
+from ml.training.base.data import BaseData
 from ml.training.base.ngram_tiers import fit_ngram_tiers
 
 ENCODER = Encoder(
@@ -34,28 +34,20 @@ def main() -> None:
     options.cache.mkdir(parents=True, exist_ok=True)
 
     rng = random.Random(0)
-    dev_texts = corpus.dev_texts(options.data)
-    examples, held_out = training_sets.hold_out(corpus.load(options.data, options.cache, rng))
-    examples = training_sets.as_passages(examples, rng)
-    held_out = training_sets.as_passages(held_out, rng)
-    ngram_tiers = fit_ngram_tiers(training_sets.augmented(examples, dev_texts, rng))
-
+    data = BaseData.load(options.data, options.cache, rng)
     if options.adapter:
         adapter = options.adapter.read_bytes()
     else:
-        passes = [
-            training_sets.without_the_easiest(
-                training_sets.augmented(examples, dev_texts, rng), ngram_tiers, rng
-            )
-            for _ in range(options.passes)
-        ]
-        adapter = fit_adapter(passes, ENCODER, rng)
+        adapter = fit_adapter([data.one_pass(rng) for _ in range(options.passes)], ENCODER, rng)
+    ngram_tiers = fit_ngram_tiers(data.for_ngrams(random.Random(0)))
     bert = Bert(ENCODER, adapter)
     bert.prepare()
 
-    data_hash = hashlib.sha256(repr([example.text for example in examples]).encode()).hexdigest()
-    about = {"recipe": "base", "examples": len(examples), "data_sha256": data_hash}
-    write_folder(options.out, *pack(calibrated_cascade(ngram_tiers, bert, held_out), **about))
+    data_hash = hashlib.sha256(
+        repr([example.text for example in data.examples]).encode()
+    ).hexdigest()
+    about = {"recipe": "base", "examples": len(data.examples), "data_sha256": data_hash}
+    write_folder(options.out, *pack(calibrated_cascade(ngram_tiers, bert, data.held_out), **about))
 
 
 if __name__ == "__main__":

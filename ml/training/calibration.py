@@ -1,8 +1,7 @@
 """Calibrate a model's logits, on rows that it was not fitted to.
 
-A base model has many such rows, and gets plain Platt scaling. A community may have few, so its
-fits are penalised towards changing nothing: Platt scaling for a head, and temperature scaling
-for a classifier with any number of classes.
+A community may have few such rows, so the fits are penalised towards changing nothing: Platt
+scaling for a head, and temperature scaling for a classifier with any number of classes.
 """
 
 from collections.abc import Sequence
@@ -11,11 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
-from sklearn.linear_model import LogisticRegression
 
 from ml.scores import Floats
-from ml.serving.cascade import Head
 from ml.serving.classifiers.classifier import TemperatureScaling
+from ml.serving.head import Head
 from ml.training.logistic import OffsetRegression
 
 _PLATT_L2_PENALTY = 2
@@ -32,18 +30,12 @@ class PlattScaling(NamedTuple):
 
     def fold_into(self, head: Head) -> Head:
         """Return a head, in single precision, whose logits are this head's after calibration."""
-        weights = self.slope * head.ngram_weights, self.slope * head.stage_weights
-        return Head(*(part.astype(np.float32) for part in (*weights, self.apply(head.bias))))
-
-
-def fit_platt_scaling(logits: Floats, labels: np.ndarray, positive_share: float) -> PlattScaling:
-    """Fit a slope and an intercept, with the classes reweighted to this share of positives."""
-    class_weight = {
-        True: positive_share / labels.mean(),
-        False: (1 - positive_share) / (~labels).mean(),
-    }
-    fitted = LogisticRegression(class_weight=class_weight).fit(logits[:, None], labels)
-    return PlattScaling(fitted.coef_[0, 0], fitted.intercept_[0])
+        parts = (
+            self.slope * head.ngram_weights,
+            self.slope * head.stage_weights,
+            self.apply(head.bias),
+        )
+        return Head(*(part.astype(np.float32) for part in (*parts, head.blend)))
 
 
 def fit_penalised_platt_scaling(logits: Floats, targets: Floats, weights: Floats) -> PlattScaling:

@@ -13,9 +13,9 @@ from platformdirs import user_cache_path
 from ml.serving.bert import Bert
 from ml.serving.encoders import Encoder
 from ml.serving.files import BASES, base_model, pack, write_folder
-from ml.training.base import corpus, training_sets
 from ml.training.base.bert import fit_adapter
 from ml.training.base.blend import calibrated_cascade
+from ml.training.base.data import BaseData
 
 ENCODER = Encoder(
     name="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -28,7 +28,7 @@ _LANGUAGES = """
     ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms
     my nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh
 """
-_EXAMPLES = 40_000
+_EXAMPLES = 60_000
 
 
 def main() -> None:
@@ -39,18 +39,14 @@ def main() -> None:
 
     rng, ngram_tiers = random.Random(0), base_model().ngram_tiers
     cache = user_cache_path("flagdesk", ensure_exists=True)
-    sample = corpus.load_sample(options.data, cache, rng, _EXAMPLES)
-    examples, held_out = (
-        training_sets.as_passages(part, rng) for part in training_sets.hold_out(sample)
-    )
-    one_pass = training_sets.augmented(examples, corpus.dev_texts(options.data), rng)
-    one_pass = training_sets.without_the_easiest(one_pass, ngram_tiers, rng)
+    data = BaseData.load(options.data, cache, rng)
+    one_pass = rng.sample(data.one_pass(rng), _EXAMPLES)
     bert = Bert(ENCODER, fit_adapter([one_pass], ENCODER, rng))
     bert.prepare()
 
-    cascade = calibrated_cascade(ngram_tiers, bert, held_out, bert_alone=True)
+    cascade = calibrated_cascade(ngram_tiers, bert, data.held_out, bert_alone=True)
     cascade = replace(cascade, languages=tuple(_LANGUAGES.split()))
-    manifest, files = pack(cascade, recipe="base", examples=len(examples))
+    manifest, files = pack(cascade, recipe="base", examples=_EXAMPLES)
     del files["tiers.safetensors"]
     write_folder(options.out, manifest, files)
 

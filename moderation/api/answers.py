@@ -61,6 +61,8 @@ class EventAnswer(TypedDict):
     # Only on a decision.
     verdict: Literal["keep", "remove"] | None
     rule: int | None
+    # On "supported": the community's message of support, to pass on to the author.
+    support: str | None
     statement_url: str | None
     at: datetime
 
@@ -166,6 +168,7 @@ def event_answer(event: Event) -> EventAnswer | SanctionAnswer:
         "by": "moderator" if event.by_id else "policy" if by_policy else "platform",
         "verdict": cast(Any, decision and decision.verdict),
         "rule": decision.rule.number if decision and decision.rule else None,
+        "support": event.support,
         "statement_url": _statement_link(event),
         "at": event.created_at,
     }

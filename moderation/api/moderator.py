@@ -70,7 +70,12 @@ class CaseDecision(ModeratorView):
             return _decided(appeal.pk, verdict, None)
         rule = cited_rule(member.community, verdict, sent.get("rule"))
         decision = decide(
-            member, {case.comment_id or 0: version}, verdict, rule=rule, message=message
+            member,
+            {case.comment_id or 0: version},
+            verdict,
+            rule=rule,
+            message=message,
+            support=sent["support"],
         )[0]
         return _decided(decision.pk, verdict, decision.comment)
 

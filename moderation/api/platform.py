@@ -138,7 +138,7 @@ class Scores(PlatformView):
         results = [
             answers.ScoreAnswer(
                 score=r.score,
-                flagged=r.score >= threshold,
+                flagged=r.is_flagged(threshold),
                 categories=r.categories,
                 language=r.language,
                 checked=r.checked,

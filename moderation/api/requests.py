@@ -57,6 +57,9 @@ class NewDecisionSerializer(serializers.Serializer):
     verdict = serializers.ChoiceField(Verdict.choices)
     version = serializers.IntegerField()
     rule = serializers.IntegerField(help_text="The rule's number.", **OPTIONAL)
+    support = serializers.BooleanField(
+        default=False, help_text="With keep: send the message of support."
+    )
     message = Text(NOTE_LENGTH, allow_blank=True, default="", help_text="For whoever appealed.")
 
 

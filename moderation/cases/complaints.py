@@ -59,7 +59,7 @@ def _choose_text(change: Change, case: Case, comment: Comment, report: Report | 
         is_withdrawn = text.number is None and not report and case.kind == Case.Kind.FLAG
         if is_withdrawn or not text.has_text:
             case.revision = comment.revision
-    if report and case.score < change.community.review_threshold:
+    if report and case.score < change.community.review_threshold and not case.needs_support:
         case.revision_id = report.revision_id
 
 
@@ -68,7 +68,7 @@ def _weigh_reports(change: Change, case: Case) -> None:
     waiting = Report.objects.waiting().filter(comment__case=case)
     reports = list(waiting.values_list("reporter", "weight", "reason__urgent"))
     case.report_weight = sum({reporter: weight for reporter, weight, _ in reports}.values())
-    urgent = "threat" in case.categories.split() or any(
+    urgent = case.reads_as_urgent or any(
         is_urgent and weight >= _TRUSTED_WEIGHT for _, weight, is_urgent in reports
     )
     if not urgent:

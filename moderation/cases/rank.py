@@ -56,7 +56,7 @@ def weigh(change: Change, case: Case, score: float, categories: dict[str, float]
     if case.line_count > 1:
         score, likely = max(score, case.score), likely.union(case.categories.split())
     case.score, case.categories = score, " ".join(sorted(likely))
-    rank(change, case, urgent="threat" in likely)
+    rank(change, case, urgent=case.reads_as_urgent)
 
 
 def rank(change: Change, case: Case, *, urgent: bool = False) -> None:

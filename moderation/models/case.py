@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
-from ml.scores import CATEGORIES
+from ml.scores import CATEGORIES, SELF_HARM
 from moderation.models.comment import OWN_PART, Comment, Revision
 from moderation.models.community import Community, User
 from moderation.models.sanction import Sanction
@@ -28,6 +28,7 @@ class Case(models.Model):
 
     class Cause(models.TextChoices):
         MODEL = "model", "Flagged by the model"
+        SELF_HARM = "self_harm", "May need support"
         LINES = "lines", "Flagged as one message split over lines"
         REPORT = "report", "Reported"
         WATCH_LIST = "watch_list", "On the watch list"
@@ -101,6 +102,14 @@ class Case(models.Model):
         subject = self.comment or self.sanction
         assert subject
         return subject
+
+    @property
+    def needs_support(self) -> bool:
+        return SELF_HARM in self.categories.split()
+
+    @property
+    def reads_as_urgent(self) -> bool:
+        return self.needs_support or "threat" in self.categories.split()
 
     @property
     def is_open(self) -> bool:

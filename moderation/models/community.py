@@ -10,6 +10,11 @@ from django.utils import timezone
 from ml.scores import THRESHOLD
 
 _CHANCE = [MinValueValidator(0.01), MaxValueValidator(1)]
+FIRST_SUPPORT_MESSAGE = (
+    "One of our moderators read your comment and wanted to check on you. You are not in trouble. "
+    "If you are thinking of hurting yourself, please talk to someone now: findahelpline.com lists "
+    "free, confidential lines in your country. If you are in danger, call your emergency number."
+)
 
 
 def new_secret() -> str:
@@ -53,6 +58,13 @@ class Community(models.Model):
 
     reviews_unchecked = models.BooleanField(
         "review every comment that is in a language which the model cannot read", default=False
+    )
+
+    support_message = models.TextField(
+        "message of support",
+        max_length=1500,
+        default=FIRST_SUPPORT_MESSAGE,
+        help_text="Name helplines that your members can reach, in their language.",
     )
 
     class Base(models.TextChoices):

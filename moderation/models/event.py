@@ -23,12 +23,13 @@ class AppendOnly(models.QuerySet["Event"]):
 
 
 class Event(models.Model):
-    """Holds ids and never text, so that it can stand while a person is erased."""
+    """Holds no community user's text, so that it can stand while a person is erased."""
 
     class Kind(models.TextChoices):
         SCORED = "scored"
         EDITED = "edited"
         DECIDED = "decided"
+        SUPPORTED = "supported"
         UNDONE = "undone"
         ESCALATED = "escalated"
         REPORTED = "reported"
@@ -72,6 +73,13 @@ class Event(models.Model):
         ]
 
     save = delete = _refuse
+
+    @property
+    def support(self) -> str | None:
+        """The message of support that it carries, if any."""
+        return (
+            self.details["message"] if self.kind == self.Kind.SUPPORTED and self.details else None
+        )
 
     @property
     def subject(self) -> str:

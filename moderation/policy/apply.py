@@ -3,6 +3,7 @@
 from datetime import timedelta
 from functools import cached_property
 
+from ml.scores import is_at_risk
 from moderation.alerts.notices import raise_notice
 from moderation.cases.rank import open_case, weigh
 from moderation.models import Author, Case, Comment, Event, Notice, Score, Status, Verdict
@@ -30,6 +31,9 @@ class Policy:
         assert comment.score
         # Context may rank or open a case. Only what was written may hold or remove.
         score = min(comment.score.value, comment.score.stages.get("text", 1))
+        # Nobody is hidden by a score while they may be asking for help.
+        if is_at_risk(comment.score.categories):
+            score = 0
         removes = _reaches(comment, score, self.community.remove_threshold)
         holds = _reaches(comment, score, self.community.hold_threshold) or held_by_phrase
         # Neither the n-gram stage alone nor a guess at another language is trusted to remove.
@@ -59,14 +63,14 @@ class Policy:
         """
         threshold = self.community.review_threshold
         if case.comment_id == comment.pk and score.revision_id != case.revision_id:
-            is_flagged = _reaches(comment, score.value, threshold)
+            is_flagged = _reaches(comment, score.value, threshold) or is_at_risk(score.categories)
             if score.revision_id == comment.current_id:
                 is_routine = (
                     case.cause in _ROUTINE and case.score < threshold and not case.report_weight
                 )
                 turns = (is_flagged or is_routine) and not comment.decision_id
             else:
-                turns = is_flagged and score.value > case.score
+                turns = is_flagged and (score.value > case.score or is_at_risk(score.categories))
             if not turns:
                 return
             case.revision_id = score.revision_id
@@ -78,6 +82,8 @@ class Policy:
 
     def _cause(self, comment: Comment, watched: bool) -> Case.Cause | None:
         assert comment.score
+        if is_at_risk(comment.score.categories):
+            return Case.Cause.SELF_HARM
         if _reaches(comment, comment.score.value, self.community.review_threshold):
             return Case.Cause.MODEL
         if watched:

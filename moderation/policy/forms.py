@@ -42,3 +42,11 @@ class WatchForm(forms.ModelForm):
     class Meta:
         model = WatchedPhrase
         fields = ["phrase", "holds"]
+
+
+class SupportForm(CommunityForm):
+    class Meta:
+        model = Community
+        fields = ["support_message"]
+        field_classes = {"support_message": Paragraphs}
+        widgets = {"support_message": forms.Textarea({"rows": 6})}

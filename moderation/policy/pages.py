@@ -51,3 +51,8 @@ def delete_phrase(request: HttpRequest, member: Member, id: int) -> HttpResponse
 @admin_page
 def policy(request: HttpRequest, member: Member) -> HttpResponse:
     return settings_page(request, member, "policy/policy.html", forms.PolicyForm)
+
+
+@admin_page
+def support(request: HttpRequest, member: Member) -> HttpResponse:
+    return settings_page(request, member, "policy/support.html", forms.SupportForm)

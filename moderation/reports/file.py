@@ -28,6 +28,8 @@ from moderation.record.scoring_jobs import ask_for_scores
 from moderation.reports.bursts import notice_bursts
 from moderation.reports.reporters import reporter_weight
 
+_MOST_CORRECTIONS = 20
+
 
 def file_report(
     community: Community,
@@ -88,6 +90,8 @@ def file_report(
 
 def correct_report(report: Report, reason: Reason, note: str) -> None:
     with changing(report.comment.community) as change:
+        if report.with_corrections().count() > _MOST_CORRECTIONS:
+            raise Refused(_("This report has been changed too often."))
         if latest := _latest_waiting(report):
             _correct(change, latest, reason, note, latest.email)
 

@@ -19,6 +19,7 @@ from moderation.models import (
     Verdict,
 )
 from moderation.record.change import Change, changing
+from moderation.record.errors import Refused
 from moderation.record.tallies import count_decision
 from moderation.review.conflicts import check_may_decide, is_as_seen
 
@@ -35,12 +36,13 @@ def decide(
     wave: Seen | None = None,
     message: str = "",
     removed_for: int | None = None,
+    support: bool = False,
 ) -> list[Decision]:
     """Record a person's verdict on the comments, or raise Conflict if any has changed.
 
     `wave` holds comments that go along with the one in `seen`. Those that changed are left.
     `message` is for whoever appealed. `removed_for` is the revision that a removal is for, if
-    not the one that the case is about.
+    not the one that the case is about. `support` sends the authors the message of support.
     """
     wave = wave or {}
     with changing(member.community) as change:
@@ -64,6 +66,8 @@ def decide(
                 case = cases[decision.comment_id]
                 _note_what_it_is_for(decision, removed_for or (case.revision_id if case else None))
                 _label(change, decision, case)
+                if support:
+                    _send_support(change, decision)
         return decisions
 
 
@@ -168,6 +172,17 @@ def _case_on_its_text(comment: Comment) -> Case | None:
 def _note_what_it_is_for(decision: Decision, revision_id: int | None) -> None:
     if decision.verdict == Verdict.REMOVE and revision_id not in (None, decision.revision_id):
         decision.removed_for = decision.comment.revisions.filter(pk=revision_id or 0).first()
+
+
+def _send_support(change: Change, decision: Decision) -> None:
+    if decision.verdict != Verdict.KEEP:
+        raise Refused("Support is sent with Keep.", "support")
+    if not decision.is_live:
+        raise Refused("The platform does not know this comment, so nothing can be sent.", "support")
+    details = {"message": change.community.support_message}
+    change.log(
+        Event.Kind.SUPPORTED, decision.comment, by=decision.by, decision=decision, details=details
+    )
 
 
 def _label(change: Change, decision: Decision, case: Case | None) -> None:

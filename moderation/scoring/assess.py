@@ -12,8 +12,8 @@ from moderation.scoring.context import contexts
 from moderation.scoring.lines import earlier_lines
 from moderation.scoring.live_model import LiveModel
 
-# Below this score no words are marked, unless the comment was reported.
-_WORTH_EXPLAINING = 0.2
+# Below this score, and the threshold, no words are marked.
+_WORTH_EXPLAINING = 0.4
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def assess(community: Community, model: LiveModel, jobs: Sequence[ScoringJob]) -
             result=results[job.pk],
             highlights=(
                 highlights(model.cascade, texts[job.pk])
-                if job.pk in reported or results[job.pk].score >= _WORTH_EXPLAINING
+                if results[job.pk].is_flagged(min(community.review_threshold, _WORTH_EXPLAINING))
                 else []
             ),
             wording=wording(texts[job.pk]),

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from django.core.files.storage import default_storage
 
 from ml.serving.cascade import Cascade
-from ml.serving.files import Manifest, base_model, unpack
+from ml.serving.files import Manifest, base_model, is_on_an_old_base, unpack
 from moderation.models import Community, ModelVersion
 from moderation.models.scoring import BASE_MODEL
 
@@ -51,3 +51,8 @@ def _read(name: str) -> bytes:
     with default_storage.open(name) as stored:
         content: bytes = stored.read()
     return content
+
+
+def has_an_old_base(community: Community) -> bool:
+    """Whether the live version was trained from the base model of an earlier release."""
+    return community.live_model is not None and is_on_an_old_base(community.live_model.manifest)

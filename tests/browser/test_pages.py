@@ -28,6 +28,7 @@ SETTINGS = [
     "rules/",
     "reasons/",
     "watch-list/",
+    "support/",
     "reporting/",
     "spot-checks/",
     "alerts/",

@@ -11,7 +11,7 @@ from unittest.mock import ANY
 import pytest
 import requests
 
-from tests.running import Site
+from tests.running import Site, wait_until
 
 FIRST_RELEASE = Path(__file__).with_name("first_release")
 RENAMED = [
@@ -206,3 +206,21 @@ def test_what_the_first_release_only_implied_is_recorded(restored, tmp_path):
         "expired",
         "erased",
     ]
+
+
+def test_the_first_releases_version_is_retrained_on_the_new_base_by_itself(
+    opened_in_place, tmp_path
+):
+    spoiler, scam = (
+        "Spoiler: the butler did it",
+        "Claim your free gift card now at gift-cards4u.xyz",
+    )
+    (tmp_path / "texts.csv").write_text(f"text\n{spoiler}\n{scam}\n")
+
+    def flags():
+        lines = opened_in_place.run("score", tmp_path / "texts.csv", "--community", "forum")
+        return [(row["flagged"], float(row["spam"]) > 0.5) for row in csv.DictReader(lines)]
+
+    assert [is_spam for _, is_spam in flags()] == [False, False]
+    with opened_in_place.serving():
+        wait_until(lambda: flags() == [("1", False), ("1", True)], seconds=240)

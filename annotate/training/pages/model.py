@@ -14,7 +14,7 @@ from moderation.labels.standing import standing_labels
 from moderation.labels.withdraw import withdraw_label
 from moderation.models import Event, Member, ModelVersion
 from moderation.record.errors import check_unchanged
-from moderation.scoring.live_model import version_name
+from moderation.scoring.live_model import has_an_old_base, version_name
 from moderation.scoring.versions import make_live
 from moderation.web.access import admin_page, done, page
 
@@ -32,6 +32,7 @@ def model(request: HttpRequest, member: Member) -> HttpResponse:
         member,
         "training/model.html",
         live=version_name(community.live_model),
+        has_an_old_base=has_an_old_base(community),
         removed=labels.get(True, 0),
         kept=labels.get(False, 0),
         new_labels=NEW_LABELS,

@@ -5,20 +5,46 @@ from dataclasses import replace
 
 from ml.text.disguises import clean
 from ml.text.passages import LENGTH
-from ml.training.base.examples import Example
+from ml.training.base.examples import Example, rated
 from ml.training.base.identities import swap_group
+
+# Putting a text in one of these changes nothing about it.
+_WRAPPERS = ('"{}"', "> {}", "`{}`", "```\n{}\n```", "**{}**", "||{}||", "link: example.org / {}")
+# Putting abuse in one of these makes it a complaint about abuse.
+_COMPLAINTS = (
+    'he told me "{}" and nobody did anything',
+    'someone messaged me "{}", who do i report that to?',
+    'she wrote "{}" under my post. is that allowed here?',
+    '"{}" is not an okay thing to say to anyone',
+    'saying "{}" is exactly why people leave this place',
+    "> {}\nthat is out of order. please take it back",
+    "> {}\nwow. reported, and i hope the mods see this",
+    'mods, a user keeps sending "{}" to my friend',
+    'you cannot just post "{}" and expect us to accept it',
+    'i am sick of reading things like "{}" on here',
+    'anyone who says "{}" is wrong, and should apologise',
+    'got this in my inbox today: "{}". what should i do?',
+)
 
 
 def variations(examples: list[Example], rng: random.Random) -> list[Example]:
     short = [example for example in examples if len(example.text) < LENGTH / 2]
-    return [*_other_groups(short, rng), *_misspelled(short, rng), *_buried(short, rng)]
+    return [
+        *_other_groups(short, rng),
+        *_misspelled(short, rng),
+        *_buried(short, rng),
+        *_wrapped(short, rng),
+        *_reported(short, rng),
+    ]
 
 
 def _other_groups(examples: list[Example], rng: random.Random) -> list[Example]:
     return [
         replace(example, text=text, source="other group")
         for example in examples
-        if example.source != "sentences" and (text := swap_group(example.text, rng))
+        if example.source != "sentences"
+        and rng.random() < 0.6
+        and (text := swap_group(example.text, rng))
     ]
 
 
@@ -26,7 +52,7 @@ def _misspelled(examples: list[Example], rng: random.Random) -> list[Example]:
     """Return misspelled copies of a sample of the examples."""
     # Harmless text is misspelled too, or odd spelling itself would look abusive.
     made = []
-    for example in rng.sample(examples, len(examples) // 8):
+    for example in rng.sample(examples, len(examples) // 12):
         words = [
             _misspell(word, rng) if len(word) > 3 and rng.random() < 0.35 else word
             for word in example.text.split()
@@ -55,7 +81,11 @@ def _misspell(word: str, rng: random.Random) -> str:
 
 def _buried(examples: list[Example], rng: random.Random) -> list[Example]:
     """Return copies of a sample of the examples, each joined to a harmless text."""
-    polite = [example.text for example in examples if example.targets[0] == 0]
+    polite = [
+        example.text
+        for example in examples
+        if example.targets[0] == 0 and not example.needs_a_moderator
+    ]
     made = []
     for example in rng.sample(examples, len(examples) // 25):
         parts = [rng.choice(polite), example.text]
@@ -63,3 +93,22 @@ def _buried(examples: list[Example], rng: random.Random) -> list[Example]:
             parts.reverse()
         made.append(replace(example, text=" ".join(parts), source="buried"))
     return made
+
+
+def _wrapped(examples: list[Example], rng: random.Random) -> list[Example]:
+    """Return copies of a sample of the examples, each in quotes, code or a link."""
+    return [
+        replace(example, text=rng.choice(_WRAPPERS).format(example.text), source="wrapped")
+        for example in rng.sample(examples, len(examples) // 40)
+        if len(example.text.split()) > 2
+    ]
+
+
+def _reported(examples: list[Example], rng: random.Random) -> list[Example]:
+    """Return complaints that each quote a short piece of abuse."""
+    abuse = [one.text for one in examples if one.targets[0] == 1 and 15 < len(one.text) < 70]
+    quoted = rated(toxic=0.15, threat=0.05, identity_hate=0.1, spam=0, personal_data=0, self_harm=0)
+    return [
+        Example(rng.choice(_COMPLAINTS).format(text.strip(".!")), quoted, "reported")
+        for text in rng.sample(abuse, len(abuse) // 15)
+    ]

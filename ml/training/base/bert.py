@@ -8,14 +8,15 @@ from pathlib import Path
 import torch
 from safetensors.torch import save
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, cosine_similarity
 from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
+from transformers import AutoModel
 
-from ml.compiling.lora_bert import LoraBert
 from ml.serving.encoders import Encoder
 from ml.serving.runtime import windowed_tokenizer
 from ml.training.base.examples import CHAT_LINES, Example, targets
+from ml.training.base.network import LoraBert, masked_mean
 from ml.training.trainer import DEVICE, fit
 
 # Token ids, their targets, and which rows are chat lines.
@@ -25,9 +26,13 @@ _PADDING = -1
 _BATCH_TOKENS = 2048
 _BATCH_ROWS = 192
 _LEARNING_RATE = 1.5e-3
-_LOGIT_WEIGHT = 0.03
-# `toxic` makes the score; the other categories only explain it.
-_CATEGORY_WEIGHTS = (1.0, 0.1, 0.2, 0.4, 0.2, 0.5)
+_LOGIT_WEIGHT = 0.02
+# Those that make the score, or make a case urgent, count most.
+_CATEGORY_WEIGHTS = (1.0, 0.1, 0.15, 0.6, 0.2, 0.4, 0.8, 0.8, 1.0, 1.0)
+# Holds the vector near the plain encoder's, so that it still says what a text is about.
+_MEANING_WEIGHT = 0.6
+# One row in this many is held so: the plain encoder costs as much to run as a step of training.
+_MEANING_EVERY = 6
 
 
 def fit_adapter(passes: Sequence[Sequence[Example]], encoder: Encoder, rng: random.Random) -> bytes:
@@ -36,17 +41,24 @@ def fit_adapter(passes: Sequence[Sequence[Example]], encoder: Encoder, rng: rand
     folder = encoder.fetch()
     network = LoraBert(folder, layers=encoder.layers, rank=encoder.rank)
     batches = [batch for examples in passes for batch in _batches(examples, folder, rng)]
+    plain = AutoModel.from_pretrained(folder, add_pooling_layer=False).to(DEVICE).eval()
     weights = torch.tensor(_CATEGORY_WEIGHTS, device=DEVICE)
 
     def loss_of(batch: Batch) -> Tensor:
         ids, labels, is_chat = (tensor.to(DEVICE) for tensor in batch)
-        logits = network(ids.clamp(0), ids != _PADDING)[0].float()
+        ids, mask = ids.clamp(0), ids != _PADDING
+        logits, vectors = (output.float() for output in network(ids, mask))
+        held = slice(None, None, _MEANING_EVERY)
+        with torch.no_grad():
+            meant = masked_mean(plain(ids[held], mask[held]).last_hidden_state.float(), mask[held])
+        drift = 1 - cosine_similarity(vectors[held], meant).mean()
         losses = binary_cross_entropy_with_logits(
             logits, labels.nan_to_num(), weight=weights * ~labels.isnan(), reduction="none"
         )
         # Cross-entropy hardly tells 1% from 0.1%, but that order is what ranks mild chat.
         gaps = (logits[:, 0] - labels[:, 0].logit(1e-4)).square()
         total: Tensor = losses.sum() + _LOGIT_WEIGHT * gaps[is_chat].sum()
+        total = total + _MEANING_WEIGHT * drift * len(ids)
         # Between a mean and a sum: a batch of many short rows holds more labels, but easier ones.
         return total / math.sqrt(len(ids) * _BATCH_ROWS)
 

@@ -1,4 +1,4 @@
-"""Blend the base model's stages into one calibrated score, on examples that neither trained on."""
+"""Blend the base model's stages into calibrated scores, on examples that neither trained on."""
 
 from collections.abc import Sequence
 
@@ -7,23 +7,40 @@ from scipy.special import expit
 
 from ml.scores import CATEGORIES, Floats
 from ml.serving.bert import Bert
-from ml.serving.cascade import Cascade, Head
+from ml.serving.cascade import Cascade, exit_factor
+from ml.serving.head import BLENDED, Head
 from ml.serving.ngram_tiers import OUTPUTS, NgramTiers
 from ml.text import ngrams
 from ml.training.base.examples import Example, targets
-from ml.training.calibration import fit_platt_scaling
+from ml.training.calibration import fit_penalised_platt_scaling
 
-# The one large set that is a real site's traffic, where about this share is toxic.
-_CALIBRATION_SOURCE = "jigsaw"
-_TOXIC_SHARE = 0.1
-# The exit clears this share of that site's harmless passages.
-_CLEARED_SHARE = 0.5
-# Set and not fitted: a fit trusts BERT's `toxic` alone, which carries less well to other sites.
-_FULL_NGRAM_WEIGHTS = {"toxic": 0.6}
-_FULL_BERT_WEIGHTS = {"toxic": 1.0, "insult": 0.3, "identity_hate": 0.3}
-_HATE_LEAD = 1.5
+Blends = dict[str, tuple[dict[str, float], dict[str, float]]]
+
+# For each blend: its weights on the n-gram stage's outputs, and on BERT's. They are set and not
+# fitted, as a fit trusts one output alone, which carries less well to other sites.
+_FULL: Blends = {
+    "abuse": ({"toxic": 0.6}, {"toxic": 1.0, "insult": 0.2, "identity_hate": 0.25, "sexual": 0.1}),
+    # N-grams take every "kill" in a game for a threat.
+    "threat": ({}, {"threat": 1.0}),
+    **{name: ({name: 0.5}, {name: 1.0}) for name in BLENDED[2:]},
+}
 # Polite hate is what n-grams miss most, so talk of groups is slower to be cleared.
-_QUICK_NGRAM_WEIGHTS = {"toxic": 1.0, "identity_hate": 0.3}
+_QUICK: Blends = {
+    "abuse": ({"toxic": 1.0, "insult": 0.3, "identity_hate": 0.15}, {}),
+    **{name: ({name: 1.0}, {}) for name in BLENDED[1:]},
+}
+# Each is calibrated as if this share of the held-out examples were of its kind.
+_SHARES = {
+    "abuse": 0.13,
+    "threat": 0.03,
+    "spam": 0.12,
+    "sexual": 0.03,
+    "personal_data": 0.02,
+    "self_harm": 0.03,
+}
+# The one large set that is a real site's traffic. The exit clears this share of its harmless text.
+_TRAFFIC = "jigsaw"
+_CLEARED_SHARE = 0.7
 
 
 def calibrated_cascade(
@@ -34,25 +51,45 @@ def calibrated_cascade(
     With `bert_alone` the n-gram stage, which reads only English, has no weight in the full head and
     clears nothing.
     """
-    examples = [example for example in held_out if example.source == _CALIBRATION_SOURCE]
-    texts, toxic = [example.text for example in examples], targets(examples)[:, 0] == 1
+    texts, truth = [example.text for example in held_out], targets(held_out)
     features = ngrams.features(texts, ngram_tiers.idf)
     ngram_logits = ngram_tiers.logits(features)
-    both = np.hstack([ngram_logits, bert.predict(texts)])
-    quick = _calibrated_head(ngram_logits, _blend(_QUICK_NGRAM_WEIGHTS, OUTPUTS), toxic)
-    from_ngrams = _blend({} if bert_alone else _FULL_NGRAM_WEIGHTS, OUTPUTS)
-    full = _calibrated_head(both, from_ngrams + _blend(_FULL_BERT_WEIGHTS, CATEGORIES), toxic)
-    harmless = expit(quick.logits(features, ngram_logits))[~toxic]
-    exit_threshold = 0 if bert_alone else round(float(np.quantile(harmless, _CLEARED_SHARE)), 5)
-    return Cascade(ngram_tiers, bert, quick, full, exit_threshold, 0 if bert_alone else _HATE_LEAD)
+    outputs = np.hstack([ngram_logits, bert.predict(texts)])
+    blends = {name: ({} if bert_alone else own, other) for name, (own, other) in _FULL.items()}
+    quick, full = (
+        _calibrated_head(ngram_logits, _QUICK, truth),
+        _calibrated_head(outputs, blends, truth),
+    )
+
+    lengths = np.array([len(text) for text in texts])
+    harmless = np.array([one.source == _TRAFFIC and not one.toxic for one in held_out])
+    bars = expit(quick.logits(features, ngram_logits)) / exit_factor(lengths).clip(1e-9)
+    # By characters, as that is what BERT's time goes by.
+    bar = np.quantile(
+        bars[harmless], _CLEARED_SHARE, weights=lengths[harmless], method="inverted_cdf"
+    )
+    return Cascade(ngram_tiers, bert, quick, full, 0 if bert_alone else round(float(bar), 5))
 
 
-def _blend(shares: dict[str, float], columns: Sequence[str]) -> list[float]:
-    return [shares.get(column, 0) for column in columns]
-
-
-def _calibrated_head(stages: Floats, blend: list[float], toxic: np.ndarray) -> Head:
-    """Return a head that blends the first columns of `stages`, with Platt scaling."""
-    weights = np.pad(blend, (0, stages.shape[1] - len(blend)))
-    scaling = fit_platt_scaling(stages @ weights, toxic, _TOXIC_SHARE)
-    return scaling.fold_into(Head(np.zeros(ngrams.WIDTH), weights, np.zeros(1)))
+def _calibrated_head(outputs: Floats, blends: Blends, truth: Floats) -> Head:
+    """Return a head that gives the base model's logit as it is, with each blend calibrated."""
+    logits = outputs[:, : len(OUTPUTS) + len(CATEGORIES)]
+    columns = []
+    for name, (on_ngrams, on_bert) in blends.items():
+        shares = [on_ngrams.get(one, 0) for one in OUTPUTS] + [
+            on_bert.get(one, 0) for one in CATEGORIES
+        ]
+        weights = np.array(shares[: logits.shape[1]]) / sum(shares)
+        given = truth[:, CATEGORIES.index("toxic" if name == "abuse" else name)]
+        rated = ~np.isnan(given)
+        is_so = given[rated] >= 0.5
+        by_class = np.where(
+            is_so, _SHARES[name] / is_so.mean(), (1 - _SHARES[name]) / (~is_so).mean()
+        )
+        scaling = fit_penalised_platt_scaling(
+            logits[rated] @ weights, is_so.astype(float), by_class
+        )
+        columns.append([*scaling.slope * weights, scaling.intercept])
+    on_the_base_logit = np.eye(outputs.shape[1] + 1)[-1]
+    parts = np.zeros(ngrams.WIDTH), on_the_base_logit, np.zeros(1), np.transpose(columns)
+    return Head(*(np.ascontiguousarray(part, np.float32) for part in parts))

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ml.scores import CATEGORIES, Floats
+from ml.scores import ABUSE, CATEGORIES, Floats
 
 UNRATED = math.nan
 CHAT_LINES = "chat lines"
+# How toxic swearing is that attacks nobody: under the threshold, and above clean talk.
+SWEARING = 0.25
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,10 @@ class Example:
     @property
     def toxic(self) -> bool:
         return self.targets[0] >= 0.5
+
+    @property
+    def needs_a_moderator(self) -> bool:
+        return self.toxic or any(chance >= 0.5 for chance in self.targets[len(ABUSE) :])
 
 
 def rated(*, rest: float = UNRATED, **chances: float) -> tuple[float, ...]:

@@ -10,6 +10,8 @@ from ml.serving.ngram_tiers import OUTPUTS, NgramTiers
 from ml.text import ngrams
 from ml.training.base.examples import Example, targets
 
+# An output that only training uses.
+NEEDS_A_MODERATOR = "any"
 _ATTACKS = ("threat", "insult", "identity_hate")
 
 
@@ -24,11 +26,14 @@ def fit_ngram_tiers(examples: Sequence[Example], outputs: Sequence[str] = OUTPUT
     labels = dict(zip(CATEGORIES, targets(examples).T, strict=True))
     labels["attack"] = np.fmax.reduce([labels[kind] for kind in _ATTACKS])
     toxic, attack = labels["toxic"] >= 0.5, labels["attack"] >= 0.5
-    reaches = {"toxic": np.ones_like(toxic), **dict.fromkeys(_ATTACKS, toxic & attack)}
+    labels[NEEDS_A_MODERATOR] = np.array([example.needs_a_moderator for example in examples], float)
+    reaches = dict.fromkeys(["attack", "severe", "obscene"], toxic) | dict.fromkeys(
+        _ATTACKS, toxic & attack
+    )
 
     classifiers = []
     for output in outputs:
-        rows = reaches.get(output, toxic) & ~np.isnan(labels[output])
+        rows = reaches.get(output, True) & ~np.isnan(labels[output])
         classifier = LogisticRegression(C=3, solver="liblinear", dual=True, random_state=0)
         classifiers.append(classifier.fit(features[rows], labels[output][rows] >= 0.5))
     return NgramTiers(

@@ -12,9 +12,9 @@ _PATTERNS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding
 _SLOT = re.compile(r"\{(\w+)\}")
 # Each kind's targets, and its share of the sentences.
 _KINDS = {
-    "hate": (rated(toxic=1, identity_hate=1, threat=0), 0.34),
-    "hateful_threat": (rated(toxic=1, identity_hate=1, threat=1), 0.09),
-    "threat": (rated(toxic=1, identity_hate=0, threat=1), 0.04),
+    "hate": (rated(toxic=1, identity_hate=1, threat=0, self_harm=0), 0.34),
+    "hateful_threat": (rated(toxic=1, identity_hate=1, threat=1, self_harm=0), 0.09),
+    "threat": (rated(toxic=1, identity_hate=0, threat=1, self_harm=0), 0.04),
     "harmless": (rated(rest=0), 0.53),
 }
 

@@ -4,6 +4,7 @@ import random
 import zlib
 from dataclasses import replace
 
+import numpy as np
 from scipy.special import expit
 
 from ml.scores import Floats
@@ -12,10 +13,13 @@ from ml.text import ngrams
 from ml.text.passages import passages
 from ml.training.base.augment import variations
 from ml.training.base.examples import Example
-from ml.training.base.ngram_tiers import fit_ngram_tiers
+from ml.training.base.ngram_tiers import NEEDS_A_MODERATOR, fit_ngram_tiers
 from ml.training.base.sentences import sentences
+from ml.training.base.written import WRITTEN
 
-_SENTENCES = 12_000
+_SENTENCES = 6000
+# How often each pass shows the examples of a small source.
+_REPEATS = {WRITTEN: 3, "discord_scams": 3, "youtube_spam": 3, "suicide_severity": 2}
 
 
 def hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
@@ -29,38 +33,53 @@ def hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
 
 def as_passages(examples: list[Example], rng: random.Random) -> list[Example]:
     """Cut each long example down to its worst passage, plus a random one if it is harmless."""
-    # A long toxic text is toxic in its worst passage; a long harmless one is harmless in any.
+    # A long harmful text is so in its worst passage; a long harmless one is harmless in any.
     cut = [(example, passages(example.text)) for example in examples]
     whole = [replace(example, text=parts[0]) for example, parts in cut if len(parts) == 1]
-    scorer = fit_ngram_tiers(whole, outputs=["toxic"])
+    scorer = fit_ngram_tiers(whole, [NEEDS_A_MODERATOR])
     for example, parts in cut:
         if len(parts) > 1:
-            worst = parts[_toxicity(parts, scorer).argmax()]
-            chosen = [worst] if example.toxic else dict.fromkeys([worst, rng.choice(parts)])
+            worst = parts[_chances(parts, scorer).argmax()]
+            chosen = (
+                [worst] if example.needs_a_moderator else dict.fromkeys([worst, rng.choice(parts)])
+            )
             whole += [replace(example, text=text) for text in chosen]
     return whole
 
 
 def augmented(examples: list[Example], excluded: set[str], rng: random.Random) -> list[Example]:
-    """Add fresh made-up examples, and drop any example whose text is in `excluded`."""
-    examples = examples + sentences(_SENTENCES, rng)
+    """Repeat scarce examples, add fresh made-up ones, and drop any whose text is `excluded`."""
+    examples = [one for example in examples for one in [example] * _repeats(example)]
+    examples += sentences(_SENTENCES, rng)
     examples += variations(examples, rng)
     return [example for example in examples if example.text.strip(".!? ") not in excluded]
 
 
-def without_the_easiest(
-    examples: list[Example], ngram_tiers: NgramTiers, rng: random.Random
-) -> list[Example]:
-    """Drop most of the long passages that the n-gram stage finds plainly fine."""
-    # They cost BERT the most time and teach it the least.
-    toxicity = _toxicity([example.text for example in examples], ngram_tiers)
+def difficulty(examples: list[Example]) -> Floats:
+    """Return how far wrong each example is scored by n-grams that were fitted without it."""
+    chances, fold = np.zeros(len(examples)), np.arange(len(examples)) % 2
+    for held in (0, 1):
+        scorer = fit_ngram_tiers(examples[1 - held :: 2], [NEEDS_A_MODERATOR])
+        chances[fold == held] = _chances([example.text for example in examples[held::2]], scorer)
+    errors: Floats = np.abs(chances - [example.needs_a_moderator for example in examples])
+    return errors
+
+
+def mostly_hard(examples: list[Example], errors: Floats, rng: random.Random) -> list[Example]:
+    """Draw a sample that leaves out most of what is long and easy, which teaches BERT the least."""
     return [
         example
-        for example, chance in zip(examples, toxicity, strict=True)
-        if example.toxic or chance > 0.04 or len(example.text) < 80 or rng.random() < 0.2
+        for example, error in zip(examples, errors, strict=True)
+        if _repeats(example) > 1
+        or rng.random()
+        < 4 * error + 15 / (len(example.text) + 10) + 0.2 * example.needs_a_moderator
     ]
 
 
-def _toxicity(texts: list[str], ngram_tiers: NgramTiers) -> Floats:
+def _repeats(example: Example) -> int:
+    return _REPEATS.get(example.source.partition(" ")[0], 1)
+
+
+def _chances(texts: list[str], ngram_tiers: NgramTiers) -> Floats:
     chances: Floats = expit(ngram_tiers.logits(ngrams.features(texts, ngram_tiers.idf))[:, 0])
     return chances

@@ -16,7 +16,7 @@ from scipy.special import expit
 
 from ml.progress import ProgressCallback
 from ml.scores import Floats
-from ml.serving.cascade import SHORTEST_CLEARED, Cascade
+from ml.serving.cascade import Cascade, exit_factor
 from ml.serving.ngram_tiers import OUTPUTS
 from ml.text.ngrams import WIDTH
 from ml.text.passages import passages
@@ -64,13 +64,14 @@ def adapt(
     on_progress(0.8)
     quick, quick_out_of_fold = adapt_head(base.quick, data, used, stages[:, : len(OUTPUTS)])
     # The exit may not clear what this community removes.
-    clearable = np.array([len(part) >= SHORTEST_CLEARED for part in parts])
-    removed = expit(quick_out_of_fold[clearable & (targets == 1) & is_main])
+    factors = exit_factor(np.array([len(part) for part in parts]))
+    clearable = (factors > 0) & (targets == 1) & is_main
+    removed = expit(quick_out_of_fold[clearable]) / factors[clearable]
     lowest = float(np.quantile(removed, 0.005, method="lower")) if len(removed) else 1
     starts = np.searchsorted(owners, np.arange(len(by_text)))
     worst = np.maximum.reduceat(expit(out_of_fold), starts)
     exit_threshold = min(base.exit_threshold, lowest)
-    adapted = replace(base, quick=quick, full=full, exit_threshold=exit_threshold, hate_lead=0)
+    adapted = replace(base, quick=quick, full=full, exit_threshold=exit_threshold)
     return adapted, worst[: len(texts)]
 
 
@@ -89,8 +90,7 @@ def _run_stages(
 
     def run(start: int) -> tuple[csr_array, Floats, Floats]:
         chunk = parts[start : start + _CHUNK]
-        ngrams, ngram_logits = base.ngram_stage(chunk)
-        stages = np.hstack([ngram_logits, base.bert.predict(chunk)])
+        ngrams, stages = base.both_stages(chunk)
         # A copy, as the matrix holds on to the room that its repeated n-grams took.
         return ngrams.copy(), stages, expit(base.full.logits(ngrams, stages))
 

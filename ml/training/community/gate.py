@@ -9,6 +9,7 @@ from ml.scores import Floats
 
 _RESAMPLES = 1000
 _CONFIDENCE = 0.9
+_TOLERATED_AUC_LOSS = 0.02
 _MAX_PASS_RATE_DROP = 0.25
 
 
@@ -28,20 +29,21 @@ class Comparison:
     candidate: Floats
 
 
+def ranks_no_worse(comparison: Comparison) -> Check:
+    """Check that the candidate's AUC is not clearly lower, by a paired bootstrap."""
+    differences, before, after = _auc_differences(comparison)
+    change = _auc_change(comparison, before, after)
+    if np.mean(differences < -_TOLERATED_AUC_LOSS) >= _CONFIDENCE:
+        return Check(False, f"It ranks comments clearly worse than the live model ({change}).")
+    return Check(
+        True, f"It has the new base model, and ranks comments about as well or better ({change})."
+    )
+
+
 def ranks_better(comparison: Comparison) -> Check:
     """Check that the candidate's AUC is higher, by a paired bootstrap."""
-    ranks = [
-        np.unique(scores, return_inverse=True)[1]
-        for scores in (comparison.live, comparison.candidate)
-    ]
-
-    def aucs(weights: Floats) -> list[float]:
-        return [_auc(comparison.labels, rank, weights) for rank in ranks]
-
-    draws = map(aucs, _bootstrap_weights(comparison))
-    wins = float(np.mean([candidate > live for live, candidate in draws]))
-    before, after = aucs(comparison.weights)
-    change = f"AUC {before:.3f} → {after:.3f} on {len(comparison.labels):,} held-out labels"
+    differences, before, after = _auc_differences(comparison)
+    wins, change = np.mean(differences > 0), _auc_change(comparison, before, after)
     if after <= before:
         return Check(False, f"It ranks comments no better than the live model ({change}).")
     if wins < _CONFIDENCE:
@@ -90,6 +92,24 @@ def keeps_behaviour(base: dict[str, float], candidate: dict[str, float]) -> Chec
     if lost:
         return Check(False, f"It has become much worse at {' and '.join(lost)}.")
     return Check(True, f"It still handles {', '.join(candidate)}.")
+
+
+def _auc_differences(comparison: Comparison) -> tuple[Floats, float, float]:
+    """Return the candidate's gain in AUC in each bootstrap draw, and both models' AUCs."""
+    ranks = [
+        np.unique(scores, return_inverse=True)[1]
+        for scores in (comparison.live, comparison.candidate)
+    ]
+
+    def aucs(weights: Floats) -> list[float]:
+        return [_auc(comparison.labels, rank, weights) for rank in ranks]
+
+    before, after = aucs(comparison.weights)
+    return np.diff(list(map(aucs, _bootstrap_weights(comparison)))).ravel(), before, after
+
+
+def _auc_change(comparison: Comparison, before: float, after: float) -> str:
+    return f"AUC {before:.3f} → {after:.3f} on {len(comparison.labels):,} held-out labels"
 
 
 def _bootstrap_weights(comparison: Comparison) -> Iterator[Floats]:

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from ml.scores import Floats
-from ml.serving.cascade import Head
+from ml.serving.head import Head
 from ml.training.calibration import fit_penalised_platt_scaling
 from ml.training.logistic import OffsetRegression
 
@@ -35,12 +35,13 @@ class TrainingSet:
 # The solver makes many small calls, and threads that wait for a busy core make each one slow.
 @threadpool_limits.wrap(1)  # type: ignore[untyped-decorator]
 def adapt_head(
-    head: Head, data: TrainingSet, used: np.ndarray, stages: Floats
+    head: Head, data: TrainingSet, used: np.ndarray, outputs: Floats
 ) -> tuple[Head, Floats]:
     """Return the new head, and each row's calibrated out-of-fold logit.
 
     `used` names the n-gram of each of the training set's columns.
     """
+    stages = head.inputs(outputs)
     base = data.ngrams @ head.ngram_weights[used] + stages @ head.stage_weights + head.bias
     centre = stages.mean(0)
     scale = _STAGE_FEATURE_SCALE / (stages.std(0) + 1e-3) / stages.shape[1] ** 0.5
@@ -61,7 +62,9 @@ def adapt_head(
 
     weights = data.weights * data.sampling_weight
     scaling = fit_penalised_platt_scaling(out_of_fold, data.targets, weights)
-    return scaling.fold_into(Head(ngram_weights, stage_weights, bias)), scaling.apply(out_of_fold)
+    return scaling.fold_into(Head(ngram_weights, stage_weights, bias, head.blend)), scaling.apply(
+        out_of_fold
+    )
 
 
 def _out_of_fold_logits(regression: OffsetRegression, folds: np.ndarray) -> Floats:

@@ -7,15 +7,18 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from ml.scores import LIKELY, Result
+from ml.scores import LIKELY, SELF_HARM, Result
 from moderation.api.access import PlatformView
 from moderation.api.errors import answer_error
 from moderation.api.requests import TextsSerializer, validated
 from moderation.scoring.live_model import live_model
 
 NOT_CHECKED = (
-    *("sexual", "sexual/minors", "self-harm", "self-harm/intent", "self-harm/instructions"),
-    *("illicit", "illicit/violent", "violence/graphic"),
+    "sexual/minors",
+    "self-harm/instructions",
+    "illicit",
+    "illicit/violent",
+    "violence/graphic",
 )
 
 
@@ -54,14 +57,17 @@ def _is_text_part(part: Any) -> bool:
 def _result(result: Result, threshold: float) -> dict[str, Any]:
     threat, hate = result.categories["threat"], result.categories["identity_hate"]
     scores = {
-        "harassment": result.score,
-        "harassment/threatening": min(result.score, threat),
+        "harassment": result.abuse,
+        "harassment/threatening": min(result.abuse, threat),
         "hate": hate,
         "hate/threatening": min(hate, threat),
         "violence": threat,
+        "sexual": result.categories["sexual"],
+        **dict.fromkeys(["self-harm", "self-harm/intent"], result.categories[SELF_HARM]),
     }
-    flagged = result.score >= threshold
-    found = {name: flagged and score >= min(LIKELY, result.score) for name, score in scores.items()}
+    flagged = result.is_flagged(threshold)
+    least = min(LIKELY, max(result.score, threshold))
+    found = {name: flagged and score >= least for name, score in scores.items()}
     applied = ["text"] if result.checked else []
     return {
         "flagged": flagged,

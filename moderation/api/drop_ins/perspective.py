@@ -128,7 +128,7 @@ def discovery(request: HttpRequest) -> JsonResponse:
 def _score(result: Result, attribute: str) -> dict[str, Any]:
     category = ATTRIBUTES[attribute]
     return {
-        "value": result.categories[category] if category else result.score,
+        "value": result.categories[category] if category else result.abuse,
         "type": "PROBABILITY",
     }
 

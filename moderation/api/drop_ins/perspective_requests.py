@@ -7,7 +7,7 @@ from moderation.api.drop_ins.perspective_errors import Invalid
 from moderation.record.text import storable
 
 MOST_BYTES = 20_480
-# Each attribute's category. TOXICITY is the score itself.
+# Each attribute's category. TOXICITY is the score, as far as that is about abuse.
 ATTRIBUTES = {
     "TOXICITY": None,
     "SEVERE_TOXICITY": "severe",
@@ -15,6 +15,8 @@ ATTRIBUTES = {
     "INSULT": "insult",
     "PROFANITY": "obscene",
     "THREAT": "threat",
+    "SEXUALLY_EXPLICIT": "sexual",
+    "SPAM": "spam",
 }
 
 

@@ -12,6 +12,7 @@ from django.db import close_old_connections
 from django.utils import timezone
 
 from moderation.connectors.sanctions import sanction_task, warning
+from moderation.connectors.support import SEND_SUPPORT, supported_author
 from moderation.delivery.connector import Connector, Failure, Forbidden, Unreachable
 from moderation.delivery.deliver import work_on
 from moderation.intake.delete import delete_comment
@@ -50,6 +51,8 @@ class Discord(Connector):
                 else None
             )
         is_message = event.comment and _MESSAGE.fullmatch(event.comment.external_id)
+        if is_message and event.support:
+            return SEND_SUPPORT
         return "Delete the message" if is_message and event.status == Status.REMOVED else None
 
     def carry_out(self, event: Event) -> None:
@@ -57,6 +60,9 @@ class Discord(Connector):
             lifted = event.kind == Event.Kind.LIFTED
             if not sanction.author.erased and (lifted or sanction.stands):
                 self._do(self._sanction(sanction, lifted), needs=_NEEDS[sanction.kind])
+        elif event.support:
+            if user := supported_author(event):
+                self._do(self._write_to(int(user), event.support), needs=_NEEDS["warn"])
         elif event.comment and event.comment.status == Status.REMOVED:
             channel, message = map(int, event.comment.external_id.split("/")[1:])
             deletion = self._bot.get_partial_messageable(channel).get_partial_message(message)
@@ -66,7 +72,7 @@ class Discord(Connector):
         user = discord.Object(int(sanction.author.external_id))
         server = await self._bot.fetch_guild(int(self.connection.address))
         if sanction.kind == Sanction.Kind.WARN:
-            await (await self._bot.create_dm(user)).send(warning(sanction))
+            await self._write_to(user.id, warning(sanction))
         elif sanction.kind == Sanction.Kind.MUTE:
             longest = timezone.now() + _LONGEST_TIMEOUT
             until = None if lifted else min(sanction.until or longest, longest)
@@ -75,6 +81,9 @@ class Discord(Connector):
             await server.unban(user)
         else:
             await server.ban(user, reason=sanction.reason, delete_message_seconds=0)
+
+    async def _write_to(self, user_id: int, text: str) -> None:
+        await (await self._bot.create_dm(discord.Object(user_id))).send(text)
 
     def _do(self, call: Coroutine[Any, Any, object], needs: str) -> None:
         try:

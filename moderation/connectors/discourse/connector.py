@@ -10,6 +10,7 @@ from moderation.connectors.discourse.client import PREFIX, Forum, Json
 from moderation.connectors.discourse.reader import Reader
 from moderation.connectors.http import HttpConnector, Rejected
 from moderation.connectors.sanctions import sanction_task, warning
+from moderation.connectors.support import SEND_SUPPORT, supported_author
 from moderation.delivery.connector import Failure
 from moderation.models import Event, Sanction, Status, Verdict
 from moderation.record.errors import Refused
@@ -43,6 +44,8 @@ class Discourse(HttpConnector):
             return sanction_task(event, PREFIX)
         if not event.comment or not _post_id(event).isdecimal() or event.status == Status.DELETED:
             return None
+        if event.support:
+            return SEND_SUPPORT
         if event.status in _HIDDEN:
             return REMOVE if event.status == Status.REMOVED else HOLD
         if not (decision := event.decision):
@@ -60,6 +63,9 @@ class Discourse(HttpConnector):
             with _expecting_discourse():
                 if event.sanction:
                     self._sanction(event.sanction, lifted=event.kind == Event.Kind.LIFTED)
+                elif event.support:
+                    if name := supported_author(event):
+                        self._write_to(name, "A message from the moderators", event.support)
                 else:
                     post = self._forum.call("GET", f"/posts/{_post_id(event)}.json")
                     steps[self.task_for(event) or KEEP](post)
@@ -71,14 +77,7 @@ class Discourse(HttpConnector):
     def _sanction(self, sanction: Sanction, *, lifted: bool) -> None:
         name = sanction.author.external_id
         if sanction.kind == Sanction.Kind.WARN:
-            message = {"title": "A warning from the moderators", "raw": warning(sanction)}
-            self._forum.call(
-                "POST",
-                "/posts.json",
-                archetype="private_message",
-                target_recipients=name,
-                **message,
-            )
+            self._write_to(name, "A warning from the moderators", warning(sanction))
             return
         user = self._forum.call("GET", f"/u/{quote(name, safe='')}.json")["user"]["id"]
         penalty, end = _PENALTIES[sanction.kind]
@@ -92,6 +91,10 @@ class Discourse(HttpConnector):
                 "message": private_link("sanction-statement", sanction.pk),
             }
             self._forum.call("PUT", f"/admin/users/{user}/{penalty}.json", **{end: until}, **told)
+
+    def _write_to(self, name: str, title: str, text: str) -> None:
+        private = {"archetype": "private_message", "target_recipients": name}
+        self._forum.call("POST", "/posts.json", **private, title=title, raw=text)
 
     def _remove(self, post: Json) -> None:
         if post["deleted_at"]:

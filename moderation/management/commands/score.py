@@ -2,7 +2,7 @@ import csv
 from itertools import islice
 from typing import Any
 
-from ml.scores import CATEGORIES, VERDICTS
+from ml.scores import ABUSE, CATEGORIES, VERDICTS
 from moderation.files.contexts import Contexts
 from moderation.management.files import ScoringCommand, text_of
 from moderation.record.text import for_spreadsheet
@@ -20,18 +20,20 @@ class Command(ScoringCommand):
         cascade, threshold = self.model(options)
         named = cascade.last is not None and cascade.last.classes != VERDICTS
         contexts = Contexts(records=bool(cascade.last and cascade.last.reads_records))
+        others = CATEGORIES[len(ABUSE) :]
         output = csv.writer(self.stdout, lineterminator="\n")
-        output.writerow(["id", "score", "flagged", *CATEGORIES, "checked", *["class"] * named])
+        output.writerow(["id", "score", "flagged", *ABUSE, "checked", *["class"] * named, *others])
         while batch:
             results = cascade.score([row["text"] for row in batch], list(map(contexts.of, batch)))
             output.writerows(
                 [
                     for_spreadsheet(str(row.get("id", row["#"]))),
                     r.score,
-                    int(r.score >= threshold),
-                    *r.categories.values(),
+                    int(r.is_flagged(threshold)),
+                    *map(r.categories.get, ABUSE),
                     int(r.checked),
                     *([for_spreadsheet(r.likeliest_class)] if named else []),
+                    *map(r.categories.get, others),
                 ]
                 for row, r in zip(batch, results, strict=True)
             )

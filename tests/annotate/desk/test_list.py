@@ -18,7 +18,7 @@ def listed(client, **query):
 def test_each_filter_narrows_the_list(forum, as_ana, ana, ben):
     threat = forum.post(THREAT, author="tom")
     rude = forum.post(RUDE, thread="t")
-    spam = forum.post("Buy my book")
+    spam = forum.post("See you there")
     kept = forum.post(FINE)
     forum.report(spam, reason="spam")
     keep(ben, kept)
@@ -99,7 +99,7 @@ def test_a_bulk_decision_is_undone_as_one(forum, as_ana):
 
 def test_a_saved_queue_is_worked_through_and_deleting_it_loses_no_case(forum, community, as_ana):
     forum.post(THREAT)
-    spam = forum.post("Buy my book")
+    spam = forum.post("See you there")
     forum.report(spam, reason="spam")
 
     as_ana.post("/c/forum/queues/?reason=spam", {"name": "Spam"})
@@ -125,7 +125,7 @@ def test_the_overview_counts_what_happened(forum, as_ada, ana):
     rude, threat, *_ = forum.post_many([RUDE, THREAT, FINE, "What a moron you are"])
     remove(ana, threat)
     keep(ana, rude)
-    keep(ana, forum.reported("Buy my book"))
+    keep(ana, forum.reported("See you there"))
 
     charts = {c.title: c.headline for c in as_ada.get("/c/forum/overview/").context["charts"]}
 

@@ -9,7 +9,7 @@ from annotate.labelling.spot_checks import MOST_WAITING, draw_spot_checks, set_s
 from annotate.models import Item
 from moderation.labels.standing import training_labels
 from moderation.review.undo import undo
-from tests.helpers import FINE, RUDE, chatter, fresh, keep, remove, taught
+from tests.helpers import CLEARED, FINE, RUDE, chatter, fresh, keep, remove, taught
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_drawing_pauses_while_many_wait(forum, check_all):
 
 
 def test_an_audit_that_finds_abuse_removes_it_and_an_undo_restores_it(forum, check_all, ana):
-    comment = forum.post(FINE)
+    comment = forum.post(CLEARED)
     assert list(comment.score.stages) == ["tiered"]
 
     item = check(ana, True)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ml.scores import THRESHOLD
 from ml.serving.highlights import highlights
 from ml.text.passages import LENGTH, passages
-from tests.helpers import FINE, RUDE, THREAT, chatter
+from tests.helpers import CLEARED, FINE, RUDE, THREAT, chatter
 
 CALM = [
     FINE,
@@ -23,8 +23,8 @@ def score(model, text):
 
 
 def test_plainly_fine_text_is_cleared_early_unless_the_run_is_thorough(model):
-    assert list(model.score([FINE])[0].stages) == ["tiered"]
-    assert list(model.score([FINE], thorough=True)[0].stages) == ["tiered", "bert"]
+    assert list(model.score([CLEARED])[0].stages) == ["tiered"]
+    assert list(model.score([CLEARED], thorough=True)[0].stages) == ["tiered", "bert"]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from googleapiclient import discovery
 from googleapiclient.errors import HttpError
 
 from moderation.models import ApiKey, Comment
-from tests.helpers import FINE, RUDE, SPANISH, THREAT, later, taught
+from tests.helpers import AT_RISK, FINE, RUDE, SPANISH, THREAT, later, taught
 
 ANALYZE = "/v1alpha1/comments:analyze"
 
@@ -122,7 +122,30 @@ def test_the_openai_sdk_accepts_the_answer_in_strict_mode(moderations, key):
 
     assert [(r.flagged, r.categories.violence) for r in results[:2]] == [(False,) * 2, (True,) * 2]
     assert [r.category_applied_input_types.hate for r in results] == [["text"], ["text"], []]
-    assert results[0].category_applied_input_types.self_harm == []
+    assert results[0].category_applied_input_types.illicit == []
+
+
+def test_self_harm_is_flagged_and_is_no_harassment(moderations, key):
+    (result,) = moderations(key).create(input=AT_RISK).results
+
+    assert (result.flagged, result.categories.self_harm, result.categories.harassment) == (
+        True,
+        True,
+        False,
+    )
+
+
+def test_toxicity_stays_about_abuse(client, key):
+    scam = "Congratulations! Claim your free gift card now at gift-cards4u.xyz"
+    asked = {"comment": {"text": scam}, "requestedAttributes": {"TOXICITY": {}, "SPAM": {}}}
+
+    scores = client.post(f"{ANALYZE}?key={key}", asked, "application/json").json()[
+        "attributeScores"
+    ]
+
+    assert (
+        scores["TOXICITY"]["summaryScore"]["value"] < 0.5 < scores["SPAM"]["summaryScore"]["value"]
+    )
 
 
 def test_parts_get_one_result_and_an_image_is_refused(moderations, key):

@@ -13,8 +13,9 @@ from moderation.connectors.connections import set_mode
 from moderation.connectors.discord import runner as discord_runner
 from moderation.connectors.discord.bot import Bot, in_database
 from moderation.models import Author, Comment, Connection
+from moderation.review.decide import decide
 from moderation.review.undo import undo
-from tests.helpers import FINE, RUDE, fresh, later, remove, score_all, taught
+from tests.helpers import AT_RISK, FINE, RUDE, fresh, later, remove, score_all, seen, taught
 from tests.running import wait_until
 
 SERVER = 123456789012345678
@@ -175,3 +176,21 @@ def test_a_wrong_token_shows_to_the_admin(play, as_ada, monkeypatch):
         thread.submit(asyncio.run, discord_runner.run_bot(connection)).result(10)
 
     assert "refused the bot" in as_ada.get("/c/forum/").text
+
+
+@pytest.mark.parametrize(("is_undone", "sent"), [(False, 1), (True, 0)])
+def test_support_is_a_direct_message_unless_the_keep_is_undone_in_time(play, ana, is_undone, sent):
+    def act():
+        made = decide(ana, seen(Comment.objects.get()), "keep", support=True)
+        if is_undone:
+            undo(ana, made[0].batch)
+
+    async def story(env):
+        await env.tom.send(env.channel, AT_RISK)
+        await db(act)
+        await deliver_after_the_grace(env)
+
+        posts = [call for call in env.http_requests if call.method == "POST"]
+        assert sum("helpline" in str(call.json) for call in posts) == sent
+
+    play(story)

@@ -3,8 +3,21 @@ import pytest
 from moderation.authors.sanctions import sanction, undo_sanction
 from moderation.connectors.connections import set_mode
 from moderation.models import Connection
+from moderation.review.decide import decide
 from moderation.review.undo import undo
-from tests.helpers import FINE, RUDE, chatter, deliver, fresh, keep, remove, score_all, taught
+from tests.helpers import (
+    AT_RISK,
+    FINE,
+    RUDE,
+    chatter,
+    deliver,
+    fresh,
+    keep,
+    remove,
+    score_all,
+    seen,
+    taught,
+)
 from tests.moderation.connectors.fake_discourse import BOT, KEY, Discourse
 
 
@@ -156,3 +169,13 @@ def test_sanctions_are_carried_out_on_the_forums_own_users(live, forum, communit
         *(f"/admin/users/2/{penalty}.json" for penalty in ("silence", "suspend", "unsuspend")),
     ]
     assert set(Connection.objects.get().deliveries.values_list("state", flat=True)) == {"delivered"}
+
+
+def test_support_is_a_private_message(live, community, ana):
+    comment = stored(community, live.post(AT_RISK))
+
+    decide(ana, seen(comment), "keep", support=True)
+    deliver()
+
+    (call,) = [call for call in live.calls if call.method != "GET"]
+    assert (call.path, b"findahelpline" in call.body) == ("/posts.json", True)

@@ -169,7 +169,7 @@ def test_retention_keeps_what_a_case_or_an_appeal_needs(forum, ana, elsewhere):
         return [stored.get(c.pk) for c in (waiting, labelled, automatic, plain, others)]
 
     assert texts_after(2) == [f"{FINE} 1", "", RUDE, None, FINE]
-    assert texts_after(190) == [f"{FINE} 1", "", "", None, FINE]
+    assert texts_after(190) == ["", "", "", None, FINE]
     assert fresh(automatic).status == "removed"
 
 

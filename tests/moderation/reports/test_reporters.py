@@ -146,3 +146,11 @@ class TestPasted:
 
         assert [revision.text for revision in Revision.objects.order_by("pk")] == [FINE, ""]
         assert "closed without a decision" in receipt().text
+
+
+def test_a_report_cannot_be_corrected_without_end(form):
+    receipt = form().press("Send report", reason="spam")
+
+    pages = [receipt.press("Correct report", note=str(number)) for number in range(21)]
+
+    assert ["changed too often" in page.text for page in pages] == [False] * 20 + [True]

@@ -5,11 +5,11 @@ import pytest
 from moderation.models import Notice, Report
 from moderation.reports.signed_links import report_link
 from moderation.review.undo import undo
-from tests.helpers import FINE, fresh, keep, remove, score_all
+from tests.helpers import CLEARED, FINE, fresh, keep, remove, score_all
 
 
 def test_a_reported_comment_reaches_a_person_and_gets_both_models(forum):
-    comment = forum.post(FINE)
+    comment = forum.post(CLEARED)
     assert list(comment.score.stages) == ["tiered"]
 
     forum.report(comment)
