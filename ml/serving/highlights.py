@@ -1,4 +1,4 @@
-"""Find the words that drove a score, by seeing how far it falls without each."""
+"""Find the words that drove a score, by scoring the text with and without each."""
 
 import re
 
@@ -11,12 +11,19 @@ from ml.text.passages import passages
 
 _PUNCTUATION = ".,;:!?\"'()[]…“”‘’"
 _SENTENCE_END = re.compile(r"[.!?…][\"')”’]*$")
+# A sentence falls apart without one of these, which says nothing of why it is bad. The empty word
+# is what is left of punctuation.
+_FUNCTION_WORD = re.compile(
+    "|i|me|my|you|your|he|she|it|we|they|him|her|them"
+    "|a|an|the|and|or|to|of|in|on|at|is|are|am|will|which|that|this",
+    re.IGNORECASE,
+)
 # These bound the cost. The worst of the sentences that the n-gram stage suspects most is tried.
 _WORDS_IN_A_SENTENCE = 24
 _SENTENCES = 6
-# A word is marked if the logit falls this far without it, and by this share of the largest fall.
-_LEAST_FALL = 0.7
-_SHARE_OF_LARGEST = 0.45
+# A word is marked if it moves the logit this far, and by this share of the most that any does.
+_LEAST_EFFECT = 0.7
+_SHARE_OF_LARGEST = 0.6
 
 
 def highlights(cascade: Cascade, text: str) -> list[Span]:
@@ -32,15 +39,18 @@ def highlights(cascade: Cascade, text: str) -> list[Span]:
         sentences = [sentences[row] for row in np.argsort(-suspicion)[:_SENTENCES]]
     whole = _logits(cascade, list(map(spelled, sentences)))
     worst = sentences[whole.argmax()]
-    without_each = [spelled(worst[:place] + worst[place + 1 :]) for place in range(len(worst))]
-    falls = whole.max() - _logits(cascade, without_each)
-    is_marked = falls >= max(_SHARE_OF_LARGEST * falls.max(), min(_LEAST_FALL, falls.max()))
-    marked = [
-        _trimmed(text, span)
-        for span, mark in zip(worst, is_marked & (falls > 0), strict=True)
-        if mark
-    ]
-    return [(start, end) for start, end in marked if start < end]
+    trimmed = {span: _trimmed(text, span) for span in worst}
+    tried = [span for span in worst if not _FUNCTION_WORD.fullmatch(text, *trimmed[span])]
+    if not tried:
+        return []
+    # Words can stand in for each other, so each is also tried as the only one of them.
+    without = [[span for span in worst if span != one] for one in tried]
+    alone = [[span for span in worst if span == one or span not in tried] for one in [*tried, None]]
+    logits = _logits(cascade, list(map(spelled, [*without, *alone])))
+    falls, rises = whole.max() - logits[: len(tried)], logits[len(tried) : -1] - logits[-1]
+    effects = (falls + rises) / 2
+    least = max(_SHARE_OF_LARGEST * effects.max(), min(_LEAST_EFFECT, effects.max()))
+    return [trimmed[one] for one, effect in zip(tried, effects, strict=True) if effect >= least > 0]
 
 
 def _sentences(text: str) -> list[list[Span]]:

@@ -87,7 +87,7 @@ def test_the_marked_words_of_a_threat_are_in_the_threat(model):
 
     marked = highlights(model, text)
 
-    assert marked
+    assert {text[start:end] for start, end in marked} & {"break", "neck"}
     assert all(text.index("Turn") <= start < text.index("See you") for start, _ in marked)
 
 
