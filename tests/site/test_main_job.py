@@ -66,7 +66,7 @@ def test_report_score_review_retrain(site, page, tmp_path):
 def test_the_demo_prints_a_link_that_signs_in_and_ctrl_c_stops_every_child(site, page):
     with site.serving("--demo"):
         page.goto(next(line for line in site.server.stdout if line.startswith("http")))
-        expect(page.get_by_role("button", name="Keep")).to_be_visible()
+        expect(page.get_by_role("button", name="Keep f")).to_be_visible()
         children = site.processes()
 
     assert len(children) >= 5
