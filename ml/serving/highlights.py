@@ -1,4 +1,4 @@
-"""Find the words that drove a score, by scoring the text with and without each."""
+"""Find the words that drove a score, by scoring each alone among the function words."""
 
 import re
 
@@ -11,8 +11,7 @@ from ml.text.passages import passages
 
 _PUNCTUATION = ".,;:!?\"'()[]…“”‘’"
 _SENTENCE_END = re.compile(r"[.!?…][\"')”’]*$")
-# A sentence falls apart without one of these, which says nothing of why it is bad. The empty word
-# is what is left of punctuation.
+# These hold a sentence together, and are never marked. The empty one is what punctuation leaves.
 _FUNCTION_WORD = re.compile(
     "|i|me|my|you|your|he|she|it|we|they|him|her|them"
     "|a|an|the|and|or|to|of|in|on|at|is|are|am|will|which|that|this",
@@ -37,18 +36,17 @@ def highlights(cascade: Cascade, text: str) -> list[Span]:
     if len(sentences) > _SENTENCES:
         suspicion = _logits(cascade, list(map(spelled, sentences)), quick=True)
         sentences = [sentences[row] for row in np.argsort(-suspicion)[:_SENTENCES]]
-    whole = _logits(cascade, list(map(spelled, sentences)))
-    worst = sentences[whole.argmax()]
+    worst = sentences[0]
+    if len(sentences) > 1:
+        worst = sentences[_logits(cascade, list(map(spelled, sentences))).argmax()]
     trimmed = {span: _trimmed(text, span) for span in worst}
     tried = [span for span in worst if not _FUNCTION_WORD.fullmatch(text, *trimmed[span])]
     if not tried:
         return []
-    # Words can stand in for each other, so each is also tried as the only one of them.
-    without = [[span for span in worst if span != one] for one in tried]
+    # Each is tried alone and not left out, as words can stand in for each other.
     alone = [[span for span in worst if span == one or span not in tried] for one in [*tried, None]]
-    logits = _logits(cascade, list(map(spelled, [*without, *alone])))
-    falls, rises = whole.max() - logits[: len(tried)], logits[len(tried) : -1] - logits[-1]
-    effects = (falls + rises) / 2
+    logits = _logits(cascade, list(map(spelled, alone)))
+    effects = logits[:-1] - logits[-1]
     least = max(_SHARE_OF_LARGEST * effects.max(), min(_LEAST_EFFECT, effects.max()))
     return [trimmed[one] for one, effect in zip(tried, effects, strict=True) if effect >= least > 0]
 
