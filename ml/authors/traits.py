@@ -8,7 +8,6 @@ from scipy.special import expit
 
 from ml.scores import LIKELY, Floats
 from ml.serving.files import base_model
-from ml.text import ngrams
 from ml.text.disguises import clean
 
 TRAITS = (
@@ -58,7 +57,8 @@ def _rudeness(cleaned: str) -> float:
     """Return the chance of `toxic` from the base model's n-gram stage."""
     # That stage is fast, and the same whichever version is live.
     ngram_tiers = base_model().ngram_tiers
-    return float(expit(ngram_tiers.logits(ngrams.features([cleaned], ngram_tiers.idf))[0, 0]))
+    _, logits = ngram_tiers.predict([cleaned])
+    return float(expit(logits[0, 0]))
 
 
 @lru_cache(maxsize=100_000)

@@ -155,5 +155,5 @@ def _count_sketch(features: csr_array) -> Floats:
 def _worst_passage(cascade: Cascade, text: str) -> str:
     parts = passages(text)
     return parts[
-        int(cascade.quick.logits(*cascade.ngram_stage(parts)).argmax()) if parts[1:] else 0
+        int(cascade.quick.logits(*cascade.ngram_tiers.predict(parts)).argmax()) if parts[1:] else 0
     ]

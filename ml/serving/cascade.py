@@ -15,7 +15,6 @@ from ml.serving.bert import Bert
 from ml.serving.classifiers.classifier import LastStage
 from ml.serving.head import Head
 from ml.serving.ngram_tiers import OUTPUTS, NgramTiers, category_chances
-from ml.text import ngrams
 from ml.text.languages import detect
 from ml.text.passages import LENGTH, passages
 
@@ -51,7 +50,8 @@ class Cascade:
         scored = _in_chunks(
             lambda chunk: self._score_chunk(chunk, thorough), distinct, map(len, distinct)
         )
-        results = list(map(dict(zip(distinct, scored, strict=True)).__getitem__, texts))
+        by_text = dict(zip(distinct, scored, strict=True))
+        results = [by_text[text] for text in texts]
         if not (last := self.last):
             return results
         rows = list(zip(results, texts, contexts or [Context()] * len(texts), strict=True))
@@ -59,14 +59,9 @@ class Cascade:
             lambda chunk: last.revise(*map(list, zip(*chunk, strict=True))), rows, map(len, texts)
         )
 
-    def ngram_stage(self, parts: Sequence[str]) -> tuple[csr_array, Floats]:
-        """Return the n-gram features of cleaned passages, and the n-gram stage's logits."""
-        features = ngrams.features(parts, self.ngram_tiers.idf)
-        return features, self.ngram_tiers.logits(features)
-
     def both_stages(self, parts: Sequence[str]) -> tuple[csr_array, Floats]:
         """Return the n-gram features of cleaned passages, and both stages' outputs side by side."""
-        features, ngram_logits = self.ngram_stage(parts)
+        features, ngram_logits = self.ngram_tiers.predict(parts)
         return features, np.hstack([ngram_logits, self.bert.predict(parts)])
 
     def categories(self, outputs: Floats) -> Floats:
@@ -82,7 +77,7 @@ class Cascade:
         sizes = np.array([len(parts) for parts in by_text])
         parts = [part for text in by_text for part in text]
 
-        features, ngram_logits = self.ngram_stage(parts)
+        features, ngram_logits = self.ngram_tiers.predict(parts)
         quick = expit(self.quick.logits(features, ngram_logits))
         scores, categories = quick.copy(), self.categories(ngram_logits)
 

@@ -66,7 +66,7 @@ def _sentences(text: str) -> list[list[Span]]:
 def _logits(cascade: Cascade, parts: list[str], *, quick: bool = False) -> Floats:
     """Return each passage's logit for a removal or for self-harm, whichever is higher."""
     if quick or not cascade.bert.ready:
-        head, (features, outputs) = cascade.quick, cascade.ngram_stage(parts)
+        head, (features, outputs) = cascade.quick, cascade.ngram_tiers.predict(parts)
     else:
         head, (features, outputs) = cascade.full, cascade.both_stages(parts)
     logits: Floats = np.maximum(head.logits(features, outputs), head.blended(outputs)[:, -1])

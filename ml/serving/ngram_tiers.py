@@ -7,6 +7,7 @@
 The `tiered` recipe is a different model, in classifiers/tiered.py.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from ml.scores import ABUSE, CATEGORIES, Floats
+from ml.text import ngrams
 
 # The columns of the weights. "severe" and "obscene" are asked of all that reaches tier 2, and
 # the categories that are not abuse of every text.
@@ -31,6 +33,11 @@ class NgramTiers:
     def logits(self, features: csr_array) -> Floats:
         logits: Floats = features @ self.weights + self.bias
         return logits
+
+    def predict(self, parts: Sequence[str]) -> tuple[csr_array, Floats]:
+        """Return the n-gram features of cleaned passages, and their logits."""
+        features = ngrams.features(parts, self.idf)
+        return features, self.logits(features)
 
 
 def category_chances(logits: Floats) -> Floats:

@@ -52,8 +52,7 @@ def calibrated_cascade(
     clears nothing.
     """
     texts, truth = [example.text for example in held_out], targets(held_out)
-    features = ngrams.features(texts, ngram_tiers.idf)
-    ngram_logits = ngram_tiers.logits(features)
+    features, ngram_logits = ngram_tiers.predict(texts)
     outputs = np.hstack([ngram_logits, bert.predict(texts)])
     blends = {name: ({} if bert_alone else own, other) for name, (own, other) in _FULL.items()}
     quick, full = (

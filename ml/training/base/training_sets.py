@@ -9,7 +9,6 @@ from scipy.special import expit
 
 from ml.scores import Floats
 from ml.serving.ngram_tiers import NgramTiers
-from ml.text import ngrams
 from ml.text.passages import passages
 from ml.training.base.augment import variations
 from ml.training.base.examples import Example
@@ -81,5 +80,6 @@ def _repeats(example: Example) -> int:
 
 
 def _chances(texts: list[str], ngram_tiers: NgramTiers) -> Floats:
-    chances: Floats = expit(ngram_tiers.logits(ngrams.features(texts, ngram_tiers.idf))[:, 0])
+    _, logits = ngram_tiers.predict(texts)
+    chances: Floats = expit(logits[:, 0])
     return chances

@@ -79,7 +79,7 @@ def _worst_passages(base: Cascade, text: str) -> list[str]:
     parts = passages(text)
     if len(parts) <= _PASSAGES_PER_TEXT:
         return parts
-    worst_first = np.argsort(-base.quick.logits(*base.ngram_stage(parts)))
+    worst_first = np.argsort(-base.quick.logits(*base.ngram_tiers.predict(parts)))
     return [parts[row] for row in worst_first[:_PASSAGES_PER_TEXT]]
 
 
