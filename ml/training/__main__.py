@@ -28,17 +28,16 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the sets that docs/model-card.md lists")
     parser.add_argument("--out", type=Path, default=BASE_FOLDER)
     parser.add_argument("--passes", type=int, default=3)
-    parser.add_argument("--adapter", type=Path, help="keep this adapter, and refit the rest")
+    parser.add_argument("--adapter", type=Path, help="go on from this adapter")
     parser.add_argument("--cache", type=Path, default=user_cache_path("flagdesk"))
     options = parser.parse_args()
     options.cache.mkdir(parents=True, exist_ok=True)
 
     rng = random.Random(0)
     data = BaseData.load(options.data, options.cache, rng)
-    if options.adapter:
-        adapter = options.adapter.read_bytes()
-    else:
-        adapter = fit_adapter([data.one_pass(rng) for _ in range(options.passes)], ENCODER, rng)
+    adapter = options.adapter.read_bytes() if options.adapter else b""
+    if passes := [data.one_pass(rng) for _ in range(options.passes)]:
+        adapter = fit_adapter(passes, ENCODER, rng, adapter)
     ngram_tiers = fit_ngram_tiers(data.for_ngrams(random.Random(0)))
     bert = Bert(ENCODER, adapter)
     bert.prepare()

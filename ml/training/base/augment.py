@@ -1,11 +1,13 @@
-"""Variations on real examples: other groups, misspellings, and abuse buried in polite text."""
+"""Variations on real examples: other groups, spellings, and abuse buried in polite text."""
 
 import random
 from dataclasses import replace
 
+from ml.scores import CATEGORIES
 from ml.text.disguises import clean
 from ml.text.passages import LENGTH
-from ml.training.base.examples import Example, rated
+from ml.training.base.dialect import in_dialect
+from ml.training.base.examples import SWEARING, UNRATED, Example, rated
 from ml.training.base.identities import swap_group
 
 # Putting a text in one of these changes nothing about it.
@@ -32,6 +34,7 @@ def variations(examples: list[Example], rng: random.Random) -> list[Example]:
     return [
         *_other_groups(short, rng),
         *_misspelled(short, rng),
+        *_in_dialect(short, rng),
         *_buried(short, rng),
         *_wrapped(short, rng),
         *_reported(short, rng),
@@ -77,6 +80,18 @@ def _misspell(word: str, rng: random.Random) -> str:
             word.replace("l", "1").replace("g", "9").replace("b", "8"),
         ]
     )
+
+
+def _in_dialect(examples: list[Example], rng: random.Random) -> list[Example]:
+    made = []
+    for example in rng.sample(examples, len(examples) // 4):
+        text, is_coarse = in_dialect(example.text, rng)
+        if len(text.split()) > 3 and (is_coarse or rng.random() < 0.2):
+            chances = dict(zip(CATEGORIES, example.targets, strict=True))
+            if is_coarse:
+                chances |= {"toxic": max(chances["toxic"], SWEARING / 2), "obscene": UNRATED}
+            made.append(Example(text, rated(**chances), "dialect"))
+    return made
 
 
 def _buried(examples: list[Example], rng: random.Random) -> list[Example]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from safetensors.torch import save
+from safetensors.torch import load, save
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cosine_similarity
 from torch.nn.utils.rnn import pad_sequence
@@ -35,11 +35,18 @@ _MEANING_WEIGHT = 0.6
 _MEANING_EVERY = 6
 
 
-def fit_adapter(passes: Sequence[Sequence[Example]], encoder: Encoder, rng: random.Random) -> bytes:
-    """Train on each list of examples in turn, and return the adapter as safetensors."""
+def fit_adapter(
+    passes: Sequence[Sequence[Example]], encoder: Encoder, rng: random.Random, start: bytes = b""
+) -> bytes:
+    """Train on each list of examples in turn, and return the adapter as safetensors.
+
+    `start` is an adapter to go on from.
+    """
     torch.manual_seed(rng.getrandbits(32))
     folder = encoder.fetch()
     network = LoraBert(folder, layers=encoder.layers, rank=encoder.rank)
+    if start:
+        network.load_state_dict(load(start), strict=False)
     batches = [batch for examples in passes for batch in _batches(examples, folder, rng)]
     plain = AutoModel.from_pretrained(folder, add_pooling_layer=False).to(DEVICE).eval()
     weights = torch.tensor(_CATEGORY_WEIGHTS, device=DEVICE)

@@ -15,6 +15,7 @@ from ml.training.base.teacher import soft_labels
 
 _WORD = re.compile(r"[a-z]{2,15}")
 _CHAT_LINE_COUNT = 45_000
+_RUDE_AT_MOST = 0.6
 _SEXUAL_WORD = re.compile(
     r"\b(?:sex|suck|dick|cock|puss|tit|boob|rape|cum|naked|nude|horny|hot|ass\b)", re.IGNORECASE
 )
@@ -63,7 +64,8 @@ def _with_soft_labels(examples: list[Example], cache: Path) -> list[Example]:
         # It calls any swearing toxic too. That share counts only as far as it attacks someone.
         toxic = max(toxic * (1 - obscene * (1 - SWEARING)), min(toxic, 1.2 * max(threat, insult)))
         if example.targets[ABUSE.index("identity_hate")] == 0:
-            hate = 0
+            # It may be rude, but its raters found no hate in it, so it ranks below what is hate.
+            toxic, hate = min(toxic, _RUDE_AT_MOST), 0
         abuse = (toxic, severe, obscene, threat, insult, hate)
         examples[i] = replace(example, targets=(*abuse, *example.targets[len(ABUSE) :]))
     return examples

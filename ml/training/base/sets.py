@@ -81,7 +81,7 @@ def _tweets(folder: Path, rng: random.Random) -> Iterator[Example]:
     # That class often marks a dialect, not an attack.
     by_class = {
         "hate": _abuse(toxic=1, identity_hate=0.8),
-        "offensive": _abuse(toxic=0.6, obscene=0.9),
+        "offensive": _abuse(toxic=0.5, obscene=0.9),
         "neither": rated(rest=0),
     }
     for row in _train_rows(folder, "davidson"):

@@ -18,7 +18,7 @@ from ml.training.base.written import WRITTEN
 
 _SENTENCES = 6000
 # How often each pass shows the examples of a small source.
-_REPEATS = {WRITTEN: 3, "discord_scams": 3, "youtube_spam": 3, "suicide_severity": 2}
+_REPEATS = {WRITTEN: 3, "discord_scams": 3, "youtube_spam": 3, "suicide_severity": 2, "edos": 2}
 
 
 def hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
