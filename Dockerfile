@@ -1,4 +1,5 @@
-FROM python:3.11-slim
+# Not the slim image: pycld2 has no wheel for this Python, and is compiled.
+FROM python:3.14
 
 ENV PIP_NO_CACHE_DIR=1 \
     PYTHONUNBUFFERED=1 \

@@ -71,7 +71,7 @@ def _author_features(own: Sequence[Post], now: float) -> dict[str, float]:
         "comments a day": len(own) / max((now - own[0].at) / DAY, 1),
         "pause": now - own[-1].at,
         "last rudeness": table[-1, 0],
-        "worst rudeness": table[:, 0].max(),
+        "worst rudeness": float(table[:, 0].max()),
     }
     if verdicts:
         numbers |= {"removed": sum(verdicts), "share removed": sum(verdicts) / (len(verdicts) + 2)}

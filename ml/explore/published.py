@@ -33,7 +33,7 @@ def fit_predict(
     kept = np.flatnonzero([bool(_words(text)) for text in texts])
     if len(kept) < 10:
         raise CannotExplore("Too few comments are left after cleaning.")
-    words = [_words(texts[row]) for row in kept[:_MAX_EMBEDDED]]
+    words = [_words(texts[row]) for row in kept[:_MAX_EMBEDDED].tolist()]
     vectorize = (
         _bag_of_words(words[:MAX_FITTED]) if method == "bag-of-words" else _embedding(method, words)
     )
@@ -82,18 +82,10 @@ def _bag_of_words(words: list[Words]) -> Vectorizer:
 
 
 def _embedding(method: str, words: list[Words]) -> Vectorizer:
-    try:
-        from gensim.models import FastText, Word2Vec
-    except ImportError:
-        raise CannotExplore("This method needs gensim: pip install 'flagdesk[explore]'") from None
-    # One worker gives the same result each time.
-    settings = {"vector_size": 100, "min_count": 1, "epochs": 10, "sg": 1, "workers": 1, "seed": 0}
-    known = (
-        Word2Vec(words, **settings)
-        if method == "word2vec"
-        else FastText(words, bucket=100_000, **settings)
-    ).wv
-    return lambda some: np.array([known.get_mean_vector(one) for one in some])
+    # Only these two methods should load torch.
+    from ml.explore.skip_gram import fit_skip_gram
+
+    return fit_skip_gram(words, subwords=method == "fasttext")
 
 
 def _uncorrelated(features: Floats) -> np.ndarray:

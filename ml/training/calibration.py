@@ -68,4 +68,4 @@ def _effective_size_ratio(weights: Floats) -> tuple[float, float]:
 
     Without it a few heavy rows would pass for many, and outweigh the penalty.
     """
-    return weights.sum(), (weights**2).sum() or 1
+    return float(weights.sum()), float((weights**2).sum()) or 1

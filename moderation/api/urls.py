@@ -1,7 +1,8 @@
-from csp.constants import SELF, UNSAFE_INLINE
-from csp.decorators import csp_update
+from django.conf import settings
 from django.urls import path, register_converter
 from django.urls.converters import PathConverter
+from django.utils.csp import CSP
+from django.views.decorators.csp import csp_override
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from moderation.api import moderator, platform
@@ -20,7 +21,10 @@ class PlatformId(PathConverter):
 register_converter(PlatformId, "platform_id")
 
 # Swagger UI has inline styles and pictures, but no inline script.
-_SWAGGER_POLICY = {"style-src": [SELF, UNSAFE_INLINE], "img-src": [SELF, "data:"]}
+_SWAGGER_POLICY = settings.SECURE_CSP | {
+    "style-src": [CSP.SELF, CSP.UNSAFE_INLINE],
+    "img-src": [CSP.SELF, "data:"],
+}
 
 urlpatterns = [
     path("comments", platform.Comments.as_view()),
@@ -34,6 +38,8 @@ urlpatterns = [
     path("cases/<int:id>/decision", moderator.CaseDecision.as_view()),
     path("schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path(
-        "docs", csp_update(_SWAGGER_POLICY)(SpectacularSwaggerSplitView.as_view()), name="api-docs"
+        "docs",
+        csp_override(_SWAGGER_POLICY)(SpectacularSwaggerSplitView.as_view()),
+        name="api-docs",
     ),
 ]
