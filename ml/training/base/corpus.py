@@ -4,18 +4,23 @@ import random
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
+
+from scipy.special import expit
 
 from ml.scores import ABUSE, CATEGORIES
 from ml.text.disguises import clean
 from ml.training.base.examples import CHAT_LINES, SWEARING, UNRATED, Example, rated
 from ml.training.base.identities import names_a_group
+from ml.training.base.ngram_tiers import fit_ngram_tiers
 from ml.training.base.sets import read_sets, rows
 from ml.training.base.teacher import soft_labels
 
 _WORD = re.compile(r"[a-z]{2,15}")
 _CHAT_LINE_COUNT = 45_000
 _RUDE_AT_MOST = 0.6
+_PLAINLY_FINE = 0.2
 _SEXUAL_WORD = re.compile(
     r"\b(?:sex|suck|dick|cock|puss|tit|boob|rape|cum|naked|nude|horny|hot|ass\b)", re.IGNORECASE
 )
@@ -24,7 +29,7 @@ _SEXUAL_WORD = re.compile(
 def load(folder: Path, cache: Path, rng: random.Random) -> list[Example]:
     """Return the examples, with their text as it was written."""
     examples = read_sets(folder, rng)
-    labelled = _with_soft_labels(examples, cache) + _with_soft_labels(
+    labelled = _with_soft_labels(_plainly_fine_rated(examples), cache) + _with_soft_labels(
         _chat_lines(examples, rng), cache
     )
     return list(map(_unrated_if_sexual, labelled))
@@ -49,6 +54,18 @@ def _chat_lines(examples: list[Example], rng: random.Random) -> list[Example]:
     lines += sorted(word for word, count in used.items() if count > 2)
     unrated = rated(rest=0, **dict.fromkeys(ABUSE, UNRATED))
     return [Example(line, unrated, CHAT_LINES) for line in dict.fromkeys(lines) if line]
+
+
+def _plainly_fine_rated(examples: list[Example]) -> list[Example]:
+    """Rate as no abuse the unrated examples that n-grams are sure of, to spare the slow teacher."""
+    talk = [replace(one, text=clean(one.text)) for one in examples if one.source == "jigsaw"]
+    unrated = [i for i, example in enumerate(examples) if example.targets[0] is UNRATED]
+    _, logits = fit_ngram_tiers(talk, ["toxic"]).predict([clean(examples[i].text) for i in unrated])
+    examples = examples.copy()
+    for i in compress(unrated, expit(logits[:, 0]) < _PLAINLY_FINE):
+        others = examples[i].targets[len(ABUSE) :]
+        examples[i] = replace(examples[i], targets=(*[0] * len(ABUSE), *others))
+    return examples
 
 
 def _with_soft_labels(examples: list[Example], cache: Path) -> list[Example]:
