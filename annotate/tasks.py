@@ -2,13 +2,13 @@ from celery import shared_task
 
 from annotate.authors import ties
 from annotate.explore import runs as explorations
-from annotate.labelling import jobs, spot_checks
-from annotate.training import runs
+from annotate.labelling import jobs, second_opinions
+from annotate.training import runs, schedule, watch
 
 
 @shared_task
 def draw_spot_checks() -> None:
-    spot_checks.draw_spot_checks()
+    second_opinions.draw_second_opinions()
 
 
 @shared_task
@@ -18,7 +18,12 @@ def choose_items() -> None:
 
 @shared_task
 def schedule_training() -> None:
-    runs.schedule_training()
+    schedule.schedule_training()
+
+
+@shared_task
+def watch_models() -> None:
+    watch.watch_models()
 
 
 @shared_task

@@ -22,7 +22,7 @@ def replays(scores, abuse, rate):
     for seed in range(REPLAYS):
         rng = np.random.default_rng(seed)
         rows = rng.choice(len(scores), TRAFFIC, p=likely)
-        for chances in (audit.chances(scores[rows], SHARE, scores[rows]), np.full(TRAFFIC, SHARE)):
+        for chances in (audit.chances(scores[rows], SHARE * TRAFFIC), np.full(TRAFFIC, SHARE)):
             drawn = rng.random(TRAFFIC) < chances
             found = audit.estimate(abuse[rows][drawn], chances[drawn])
             outcomes += [found.low <= abuse[rows].mean() <= found.high, found.high - found.low]

@@ -47,25 +47,30 @@ def teaching(data):
     from annotate.explore.labels import SAMPLE, label_cluster, texts_of
     from annotate.explore.runs import ask_to_explore, explore_waiting
     from annotate.models import Cluster
+    from annotate.training.runs import train_here
     from benchmarks.replay import Replay
-    from moderation.models import Revision
+    from moderation.intake.receive import receive
+    from moderation.models import Origin, Revision, ScoringJob
 
     for name in CLASSES:
         by_cluster, by_one = (Replay(messages(data, name), seed=0) for _ in range(2))
-        by_cluster.load_history()
+        receive(by_cluster.community, by_cluster.stream, Origin.HISTORY)
+        ScoringJob.objects.all().delete()
         ask_to_explore(by_cluster.community, "meaning")
         explore_waiting()
         left = Cluster.objects.filter(exploration__community=by_cluster.community, verdict=None)
         for _ in range(JUDGED):
             cluster = max(left.all(), key=lambda one: (not one.is_catch_all, one.rank))
             shown = Revision.objects.filter(pk__in=[id for id, _ in texts_of(cluster)[:SAMPLE]])
-            said = {one.pk: by_cluster.judge(one.comment) for one in shown}
+            said = {one.pk: by_cluster.truth[one.comment.external_id] for one in shown}
+            by_cluster.judged += len(said)
             verdict = 2 * sum(said.values()) > len(said)
             ticked = {id for id, value in said.items() if value == verdict}
             label_cluster(by_cluster.member, cluster, verdict, set(said), ticked)
             explore_waiting()
-        by_one.label_at_random(by_cluster.judged)
-        models = (base_model(), by_cluster.train()[0], by_one.train()[0])
+        by_one.import_decisions(by_cluster.judged)
+        train_here(by_cluster.community, "default")
+        models = (base_model(), by_cluster.live_model(), by_one.live_model())
         yield (
             name,
             by_cluster.judged,

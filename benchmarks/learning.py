@@ -1,77 +1,81 @@
-"""How much a community's model gains from its labels: python -m benchmarks.learning DATA_FOLDER"""
+"""What a community's model gains from the queue: python -m benchmarks.learning DATA_FOLDER"""
 
 import sys
 import tempfile
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from itertools import product
+from itertools import islice
 from pathlib import Path
 
-from matplotlib import pyplot
+import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.common import print_table, rows_of, start_a_site
+from ml.scores import THRESHOLD
 from ml.serving.files import base_model
 
-SETS = ["conda", "gametox", "stormfront"]
-WAYS = {
-    "Working the queue": ("work_the_queue", [200, 500, 1000]),
-    "Random sample": ("label_at_random", [200, 500, 1000, 2000]),
-    "Teach the model": ("teach_the_model", [200, 500, 1000]),
+# Each set's checkpoints, in decisions.
+SETS = {
+    "conda": [50, 100, 250, 500, 1000],
+    "gametox": [50, 100, 250, 500],
+    "stormfront": [50, 100, 250],
+    "reddit_advertising": [50, 100, 250],
 }
-PLOT = Path(__file__).parent.parent / "docs" / "learning.svg"
+SEEDS = 5
+IMPORTED = 1000
 
 
-def auc(model, dev):
-    scores = [result.score for result in model.score([row["text"] for row in dev])]
-    return roc_auc_score([row["label"] == "1" for row in dev], scores)
+def scores_of(model, rows):
+    results = model.remembering().score([row["text"] for row in rows])
+    return np.array([one.score for one in results]), np.array([row["label"] == "1" for row in rows])
 
 
-def replay(data, name, steps):
-    """Return the live model's AUC after each step, and the candidate's if it was turned down.
+def auc(model, rows):
+    return roc_auc_score(*scores_of(model, rows)[::-1])
 
-    Each step is a way to judge, a total to reach, and the share of labels that are flipped.
-    """
+
+def replay(data, name, seed):
+    """Return the live model's AUC on the dev split at each checkpoint, and other findings."""
+    from annotate.training.earned import offer
     from benchmarks.replay import Replay
 
-    community, dev = Replay(rows_of(data, name, "train"), seed=0), rows_of(data, name)
-    found = [(0, auc(base_model(), dev), None)]
-    for way, until, community.flips in steps:
-        getattr(community, way)(until)
-        candidate, went_live = community.train()
-        reached = candidate and auc(candidate, dev)
-        judged = community.judged
-        found.append((judged, reached, None) if went_live else (judged, found[-1][1], reached))
+    train, dev = rows_of(data, name, "train"), rows_of(data, name)
+    community, found = Replay(train, seed), {"Base": auc(base_model(), dev)}
+    for decisions in SETS[name]:
+        community.work_the_queue(decisions)
+        found[f"{decisions:,}"] = auc(community.live_model(), dev)
+    if name == "conda":
+        offered = offer(community.community, 0.95)
+        # On comments of the train split that have not arrived: dev lacks all that is repeated.
+        later = [
+            {"text": sent.text, "label": str(int(community.truth[sent.id]))}
+            for sent in islice(community.stream, 5000)
+        ]
+        scores, truth = scores_of(community.live_model(), later)
+        taken = scores >= (offered.proof.threshold if offered else 2)
+        found["Share of the queue earned"] = taken.sum() / (scores >= THRESHOLD).sum()
+        found["Errors in that"] = 1 - truth[taken].mean() if taken.any() else 0
+    if len(train) > IMPORTED:
+        imported = Replay(train, seed)
+        imported.import_decisions(IMPORTED)
+        found[f"{IMPORTED:,} imported"] = auc(imported.live_model(), dev)
     return found
 
 
-def cells(found):
-    for judged, live, declined in found:
-        yield f"{judged:,}: {live:.3f}" + (f" ({declined:.3f})" if declined else "")
-
-
-def plot(curves):
-    figure, panels = pyplot.subplots(1, len(SETS), figsize=(10, 3.2), layout="constrained")
-    for (name, title), curve in curves.items():
-        judged, live, _ = zip(*curve.result(), strict=True)
-        panels[SETS.index(name)].plot(judged, live, marker="o", label=title)
-        panels[SETS.index(name)].set(title=name, xlabel="Comments judged")
-    panels[0].set(ylabel="AUC of the live model")
-    panels[0].legend()
-    figure.savefig(PLOT)
-
-
 def main(data, pool):
-    curves = {
-        (name, title): pool.submit(replay, data, name, [(way, until, 0) for until in totals])
-        for name, (title, (way, totals)) in product(SETS, WAYS.items())
-    }
-    careless = [("label_at_random", 500, 0), ("label_at_random", 1500, 0.3)]
-    flipped = {
-        (n, "The last 1,000 flipped 30%"): pool.submit(replay, data, n, careless) for n in SETS[:2]
-    }
-    rows = ((*key, " · ".join(cells(run.result()))) for key, run in (curves | flipped).items())
-    print_table(["", "Labels from", "Judged: live AUC (a candidate that was turned down)"], rows)
-    plot(curves)
+    runs = {name: [pool.submit(replay, data, name, seed) for seed in range(SEEDS)] for name in SETS}
+    for name, seeds in runs.items():
+        figures = defaultdict(list)
+        for run in seeds:
+            for what, figure in run.result().items():
+                figures[what].append(figure)
+        print_table(
+            [name, "Mean", "Lowest", "Highest"],
+            (
+                (what, *(f"{f(each):.3f}" for f in (np.mean, min, max)))
+                for what, each in figures.items()
+            ),
+        )
 
 
 if __name__ == "__main__":

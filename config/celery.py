@@ -26,7 +26,8 @@ TASKS = {
     "annotate.tasks.explore_waiting": ("training", 15),
     "annotate.tasks.draw_spot_checks": ("chores", 30),
     "annotate.tasks.choose_items": ("training", 15),
-    "annotate.tasks.schedule_training": ("chores", 60),
+    "annotate.tasks.schedule_training": ("chores", 10),
+    "annotate.tasks.watch_models": ("training", 60),
     "annotate.tasks.train_waiting": ("training", 15),
 }
 app.conf.task_routes = {name: {"queue": queue} for name, (queue, _) in TASKS.items()}

@@ -56,6 +56,8 @@ class Result:
     checked: bool = True
     # The chance of each class, for a model that was trained on named classes.
     classes: dict[str, float] = field(default_factory=dict)
+    # The score of the base model that this one was trained from; 0 in model format 1.
+    base: float = 0
 
     def is_flagged(self, threshold: float) -> bool:
         """Whether the text alone would open a case."""

@@ -12,6 +12,7 @@ from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
 
+from moderation.cases.claims import claim_next
 from moderation.cases.queue import open_cases
 from moderation.connectors.worker import CONNECTORS
 from moderation.delivery.deliver import work_on
@@ -19,7 +20,7 @@ from moderation.intake.incoming import Incoming
 from moderation.intake.receive import receive
 from moderation.labels.importing import import_labels
 from moderation.labels.standing import training_labels
-from moderation.models import Community, Connection, PersonalToken, Verdict
+from moderation.models import Case, Community, Connection, PersonalToken, Verdict
 from moderation.reports.file import file_report
 from moderation.review.decide import decide
 from moderation.scoring.worker import score_a_round
@@ -99,6 +100,15 @@ def keep(member, comment):
 
 def remove(member, comment, **more):
     return decide(member, seen(fresh(comment)), Verdict.REMOVE, **more)[0]
+
+
+def work(member, judge, count=10_000):
+    """Decide the cases that the desk would give, and return them. `judge` is given each text."""
+    done = []
+    while len(done) < count and (case_id := claim_next(member)):
+        done.append(case := Case.objects.get(pk=case_id))
+        (remove if judge(case.revision.text) else keep)(member, case.comment)
+    return done
 
 
 def taught(community):

@@ -38,6 +38,8 @@ RULES = {
     "admin": """
         c/settings/* c/model/* c/explore/* c/overview/ c/transparency/ c/export/<what>.<format>
         c/authors/network.graphml c/labelling/new/ c/labelling/<id>/ c/labelling/<id>/close/
+        c/labelling/new/preview/ c/labelling/<id>/edit/ c/labelling/<id>/reopen/
+        c/labelling/<id>/delete/
         c/labelling/<id>/answers.<format> c/labelling/items/<id>/settle/
     """,
     "key": """

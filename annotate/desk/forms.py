@@ -67,6 +67,7 @@ class DecisionForm(forms.Form):
     verdict = forms.ChoiceField(choices=Verdict.choices, required=False)
     rule = forms.IntegerField(required=False)
     support = forms.BooleanField(required=False)
+    removes_copies = forms.BooleanField(required=False)
     # The ids of the rules that were shown.
     rules = forms.RegexField(r"^[0-9 ]*$", required=False)
     removed_for = forms.IntegerField(required=False, min_value=1, max_value=_LARGEST_ID)

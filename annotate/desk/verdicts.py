@@ -27,7 +27,8 @@ def decide_from(request: HttpRequest, member: Member) -> str:
     rule = cited_rule(
         member.community, verdict, sent["rule"], [int(id) for id in sent["rules"].split()]
     )
-    more = {name: sent[name] for name in ("wave", "message", "removed_for", "support")}
+    names = ("wave", "message", "removed_for", "support", "removes_copies")
+    more = {name: sent[name] for name in names}
     if not (decisions := decide(member, sent["seen"], verdict, rule=rule, **more)):
         raise Refused("Those comments are not in this community.")
     said = summary(decisions, left=len(sent["wave"].keys() - {one.comment_id for one in decisions}))

@@ -54,6 +54,8 @@ def summary(decisions: Sequence[Decision], left: int = 0) -> str:
     verb = "Removed" if first.verdict == Verdict.REMOVE else "Kept"
     what = "the comment" if len(decisions) == 1 else comments(len(decisions))
     said = [f"{verb} {what}" + (f" under rule {first.rule.number}." if first.rule else ".")]
+    if any(decision.removes_copies for decision in decisions):
+        said.append("Exact copies will be removed from now on.")
     if left:
         said.append(f"Left {comments(left)} that had changed.")
     if untold := sum(not decision.is_live for decision in decisions):

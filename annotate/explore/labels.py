@@ -48,6 +48,7 @@ def label_cluster(
             raise Conflict("This cluster has been labelled already.", cause="labelled")
         verdict = member.community.cluster_verdicts.create(
             value=None if is_mixed else value,
+            name=cluster.name,
             group=uuid.uuid4(),
             labels=len(read) + len(rest),
             by=member.user,

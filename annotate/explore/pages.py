@@ -41,7 +41,7 @@ def explore(request: HttpRequest, member: Member) -> HttpResponse:
         exploration=shown,
         entries=entries,
         is_splitting=any(entry.cluster.to_split for entry in entries),
-        verdicts=community.cluster_verdicts.select_related("by", "cluster").order_by("-pk")[:100],
+        verdicts=community.cluster_verdicts.select_related("by").order_by("-pk")[:100],
     )
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -19,6 +20,7 @@ from moderation.models.origin import MAY_TRAIN
 from moderation.record.text import for_spreadsheet
 
 FORMATS = {"csv": "text/csv", "jsonl": "application/jsonl"}
+_UPLOAD = re.compile(r"^upload/[0-9a-f]{20}-\d+/(?=.)")
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,9 @@ class Export:
     columns: dict[str, str]
 
     def lines(self, format: str) -> Iterator[str]:
-        rows = self.rows.order_by("pk").values_list(*self.columns.values()).iterator()
+        stored = self.rows.order_by("pk").values_list(*self.columns.values()).iterator()
+        # The id is always first. An upload's ends in the one that its own file gave it.
+        rows = ((_UPLOAD.sub("", id), *rest) for id, *rest in stored)
         if format == "jsonl":
             named = (dict(zip(self.columns, row, strict=True)) for row in rows)
             return (json.dumps(row, cls=DjangoJSONEncoder) + "\n" for row in named)

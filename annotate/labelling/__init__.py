@@ -1,1 +1,1 @@
-"""Labelling jobs and spot checks."""
+"""Labelling jobs and second opinions."""

@@ -35,13 +35,18 @@ def answer(member: Member, item: Item, value: bool | None) -> str:
         if not open_to(member, item.job_id).filter(pk=item.pk).exists():
             raise Conflict("That comment no longer needed your answer.", cause="answered")
         _record(member, item, value=value, skipped=value is None)
-        given = list(item.answers.filter(value__isnull=False).values_list("value", flat=True))
-        if len(given) < item.job.people:
-            return ""
-        if len(set(given)) == 1:
-            return _conclude(member, item, Item.State.AGREED, bool(value))
-        Item.objects.filter(pk=item.pk).update(state=Item.State.DISPUTED)
-        return "A colleague said otherwise, so an admin will settle it."
+        return conclude_if_answered(member, item)
+
+
+def conclude_if_answered(member: Member, item: Item) -> str:
+    """Make a label or a dispute of the item's answers, if it has as many as its job asks for."""
+    given = list(item.answers.filter(value__isnull=False).values_list("value", flat=True))
+    if len(given) < item.job.people:
+        return ""
+    if len(set(given)) == 1:
+        return _conclude(member, item, Item.State.AGREED, bool(given[0]))
+    Item.objects.filter(pk=item.pk).update(state=Item.State.DISPUTED)
+    return "A colleague said otherwise, so an admin will settle it."
 
 
 def settle(admin: Member, item: Item, value: bool) -> str:
@@ -81,20 +86,20 @@ def _conclude(member: Member, item: Item, state: Item.State, value: bool) -> str
         item.label = member.community.labels.create(
             revision=item.revision,
             value=value,
-            source=Label.Source.AUDIT if kind == Kind.AUDIT else Label.Source.ANNOTATION,
+            source=Label.Source.ANNOTATION,
             by=member.user,
             chance=item.chance,
             trains_only=kind == Kind.TEACH,
         )
     verdict = Verdict.REMOVE if value else Verdict.KEEP
-    said = _mend(member, item, verdict) if item.job.is_spot_check else ""
+    said = _mend(member, item, verdict) if item.job.is_second_opinions else ""
     item.save()
     return said
 
 
 def _mend(member: Member, item: Item, verdict: Verdict) -> str:
-    """Put right the mistake that a spot check found, if any, and say what was done."""
-    if verdict == (item.checks.verdict if item.checks else Verdict.KEEP):
+    """Put right the mistake that a second opinion found, if any, and say what was done."""
+    if not item.checks or verdict == item.checks.verdict:
         return ""
     comment = member.community.comments.get(pk=item.revision.comment_id)
     if comment.open_case:

@@ -45,13 +45,13 @@ def standing_items() -> QuerySet[Item]:
 
 
 def open_to(member: Member, job_id: int | None) -> QuerySet[Item]:
-    """Return the job's items that still need this person. No job stands for the spot checks."""
+    """Return the job's items that still need this person. No job stands for second opinions."""
     now, answers = timezone.now(), Answer.objects.filter(item=OuterRef("pk"))
     given = Q(value__isnull=False)
     mine = answers.filter(given | Q(skipped=True, at__gt=now - _SKIP), by=member.user)
     others = answers.filter(given | Q(skipped=False, at__gt=now - CLAIM)).exclude(by=member.user)
     jobs = member.community.labelling_jobs.filter(
-        Q(pk=job_id) if job_id else Q(kind__in=LabellingJob.SPOT_CHECKS), closed=False
+        Q(pk=job_id) if job_id else Q(kind=LabellingJob.Kind.SECOND_OPINION), closed=False
     )
     items = standing_items().filter(~Exists(mine), job__in=jobs, state=Item.State.OPEN)
     for category in member.avoided_categories:

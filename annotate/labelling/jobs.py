@@ -6,11 +6,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from annotate.labelling.answers import conclude_if_answered
+from annotate.labelling.items import standing_items
 from annotate.models import Item, LabellingJob
 from moderation.intake.incoming import Incoming
 from moderation.intake.receive import receive
 from moderation.labels.standing import may_train, standing_labels, unjudged
-from moderation.models import Comment, Community, Origin
+from moderation.models import Comment, Community, Member, Origin
 from moderation.record.errors import Refused
 from moderation.record.locks import writing
 from moderation.record.wake import wake
@@ -45,7 +47,7 @@ def teach_the_model(community: Community, size: int, **about: Any) -> LabellingJ
 
 
 def choose_items() -> None:
-    for job in LabellingJob.objects.filter(to_choose__gt=0):
+    for job in LabellingJob.objects.filter(to_choose__gt=0, closed=False):
         # Only the process that trains should load the training code.
         from ml.training.community.active_learning import select_for_labelling
 
@@ -63,10 +65,37 @@ def choose_items() -> None:
                 _add_items(job, (ids[text] for text in chosen))
 
 
+def edit_job(admin: Member, job: LabellingJob, **changes: Any) -> None:
+    """Change the job. With fewer people for each, some comments may have answers enough."""
+    with writing(job.community_id):
+        LabellingJob.objects.filter(pk=job.pk).update(**changes)
+        job.refresh_from_db()
+        answered = standing_items().filter(
+            job=job, state=Item.State.OPEN, answers__value__isnull=False
+        )
+        for item in answered.distinct().select_related("job", "revision"):
+            conclude_if_answered(admin, item)
+
+
+def made_by_admins(community: Community) -> QuerySet[LabellingJob]:
+    return community.labelling_jobs.exclude(kind=Kind.SECOND_OPINION)
+
+
 def close_job(community: Community, job_id: int) -> None:
     """Stop serving the job's items. The labels that it made stay."""
-    jobs = community.labelling_jobs.exclude(kind__in=LabellingJob.SPOT_CHECKS)
-    jobs.filter(pk=job_id).update(closed=True, to_choose=0)
+    made_by_admins(community).filter(pk=job_id).update(closed=True)
+
+
+def reopen_job(community: Community, job_id: int) -> None:
+    made_by_admins(community).filter(pk=job_id).update(closed=False)
+
+
+def delete_job(community: Community, job_id: int) -> None:
+    """Delete the job with its answers. The labels that it made stay."""
+    with writing(community.pk):
+        job = made_by_admins(community).filter(pk=job_id)
+        Item.objects.filter(job__in=job).delete()
+        job.delete()
 
 
 def _some(comments: QuerySet[Comment]) -> QuerySet[Comment]:

@@ -43,6 +43,8 @@ class ClusterVerdict(models.Model):
     """Outlives its cluster, so that its labels can still be withdrawn as one."""
 
     community = models.ForeignKey(Community, models.PROTECT, related_name="cluster_verdicts")
+    # The cluster's, which an erasure blanks.
+    name = models.CharField(max_length=100, blank=True)
     # True for remove; None if the cluster proved mixed.
     value = models.BooleanField(null=True)
     # Its labels carry this.

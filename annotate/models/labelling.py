@@ -1,4 +1,4 @@
-"""Comments that people judge blind: for a labelling job, the audit or a second opinion."""
+"""Comments that people judge blind: for a labelling job, or a second opinion."""
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -14,11 +14,8 @@ class LabellingJob(models.Model):
         TEACH = "teach", "What the model would learn most from"
         SAMPLE = "sample", "A random sample of this community"
         FILE = "file", "An uploaded file"
-        # Each community has one of these two, which never end. Together they are its spot checks.
-        AUDIT = "audit", "Random audit"
+        # Each community has one of these, which never ends.
         SECOND_OPINION = "second_opinion", "Second opinions"
-
-    SPOT_CHECKS = (Kind.AUDIT, Kind.SECOND_OPINION)
 
     community = models.ForeignKey(Community, models.PROTECT, related_name="labelling_jobs")
     kind = models.CharField(max_length=14, choices=Kind)
@@ -34,22 +31,22 @@ class LabellingJob(models.Model):
     # How many items a worker has yet to choose.
     to_choose = models.PositiveIntegerField(default=0)
 
-    # For spot checks: the share that is drawn, and the number of the last event considered.
+    # For second opinions: the share that is drawn, and the number of the last event considered.
     share = models.FloatField(default=0)
     cursor = models.BigIntegerField(default=0)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["community", "kind"],
-                condition=models.Q(kind__in=["audit", "second_opinion"]),
-                name="one_of_each_spot_check",
+                fields=["community"],
+                condition=models.Q(kind="second_opinion"),
+                name="one_job_of_second_opinions",
             )
         ]
 
     @property
-    def is_spot_check(self) -> bool:
-        return self.kind in self.SPOT_CHECKS
+    def is_second_opinions(self) -> bool:
+        return self.kind == self.Kind.SECOND_OPINION
 
 
 class Item(models.Model):
@@ -63,7 +60,7 @@ class Item(models.Model):
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="items")
     # Its chance of being drawn; None where it was not drawn at random.
     chance = models.FloatField(null=True)
-    # The decision that it checks: a colleague's, or the policy's. None if it was let through.
+    # For a second opinion, the colleague's decision that it checks.
     checks = models.ForeignKey(
         Decision, models.PROTECT, null=True, related_name="+", db_index=False
     )

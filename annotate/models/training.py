@@ -10,7 +10,7 @@ class TrainingRun(models.Model):
         WAITING = "waiting"
         RUNNING = "running", "Training"
         PROMOTED = "promoted", "Went live"
-        DECLINED = "declined", "Not live"
+        DECLINED = "declined", "Turned down"
         CANCELLED = "cancelled"
         FAILED = "failed"
 
@@ -26,6 +26,9 @@ class TrainingRun(models.Model):
     # The gate's checks and curves, and the labels that the model doubts: figures and ids alone.
     results = models.JSONField(default=dict)
     version = models.OneToOneField(ModelVersion, models.PROTECT, null=True, related_name="run")
+    # How many labels had been given when it began, and the id of the last.
+    labels = models.PositiveIntegerField(default=0)
+    last_label = models.BigIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
     alive_at = models.DateTimeField(default=timezone.now)
 

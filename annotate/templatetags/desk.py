@@ -31,7 +31,9 @@ register.filter(wording.likely_categories)
 def said(context: Any, comment: Comment, limit: int | None = None) -> SafeString:
     """Show a comment's current text, with the words that drove its score marked."""
     member, score = context["member"], comment.score
-    html = _marked(comment.revision.text, limit, score.highlights if score else [], member)
+    is_blind = getattr(context.get("case"), "is_teaching", False)
+    marks = score.highlights if score and not is_blind else []
+    html = _marked(comment.revision.text, limit, marks, member)
     return veiled(html, [score], member)
 
 

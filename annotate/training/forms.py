@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
+from annotate.training.earned import PRECISIONS
 from ml.training.recipes import DEFAULT, ENCODERS, RECIPES, options_of
 
 
@@ -22,3 +23,12 @@ class RecipeForm(forms.Form):
     def options(self) -> dict[str, Any]:
         taken = options_of(self.cleaned_data["recipe"])
         return {name: value for name, value in self.cleaned_data.items() if value and name in taken}
+
+
+class PrecisionForm(forms.Form):
+    precision = forms.TypedChoiceField(choices=[(one, one) for one in PRECISIONS], coerce=float)
+    # The hourly cap that the offer named.
+    cap = forms.IntegerField(required=False, min_value=0, max_value=10**6)
+
+    def chosen(self, otherwise: float) -> float:
+        return self.cleaned_data["precision"] if self.is_valid() else otherwise

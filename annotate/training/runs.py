@@ -1,34 +1,34 @@
-"""Request, schedule, execute and cancel training runs."""
+"""Request, execute and cancel training runs."""
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
 from django.db import DatabaseError, IntegrityError, connection, transaction
-from django.db.models import Max
+from django.db.models import Count, Max, QuerySet
 from django.utils import timezone
 
 from annotate.models import TrainingRun
+from annotate.training.earned import keep_earned
+from annotate.training.tidy import forget_old_runs
 from ml.serving.bert import BertUnavailable
 from ml.training.dataset import CannotTrain
 from ml.training.recipes import DEFAULT
-from moderation.labels.standing import standing_labels
 from moderation.models import Community, User
 from moderation.record.errors import Conflict, Refused
 from moderation.record.wake import wake
-from moderation.scoring.live_model import has_an_old_base
 
 logger = logging.getLogger(__name__)
 State = TrainingRun.State
 Log = Callable[[str], None]
 Options = dict[str, Any]
 
-NEW_LABELS = 100
-_BETWEEN_SCHEDULED_RUNS = timedelta(hours=6)
 _MIN_PROGRESS_STEP = 0.01
+_WAIT_SECONDS = 2
 _HEARTBEAT_SECONDS = 10
 _HEARTBEAT_TIMEOUT = timedelta(seconds=90)
 
@@ -53,6 +53,12 @@ def train_here(
     community: Community, recipe: str, log: Log = logger.info, options: Options | None = None
 ) -> TrainingRun:
     """Train in this process, without a worker."""
+    # The schedule may start a run at any moment, and this one is not to be refused for that.
+    scheduled = community.training_runs.filter(by=None, recipe=DEFAULT)
+    scheduled.filter(state=State.WAITING).delete()
+    while _is_running(scheduled):
+        log("Waiting for the run that is under way")
+        time.sleep(_WAIT_SECONDS)
     run = _new_run(community, recipe=recipe, options=options or {}, state=State.RUNNING)
     return _execute(run, log)
 
@@ -70,36 +76,17 @@ def train_waiting() -> None:
             _execute(run)
 
 
-def schedule_training() -> None:
-    """Queue a run where enough labels are new, or the model has erased text or an old base."""
+def end_dead_runs() -> None:
     TrainingRun.objects.end_dead(_HEARTBEAT_TIMEOUT)
-    communities = Community.objects.filter(retrains_itself=True)
-    for community in communities.annotate(last_run=Max("training_runs__created_at")):
-        labels, last_run = standing_labels(community), community.last_run
-        if has_an_old_base(community) and not _has_tried_this_base(community):
-            with suppress(Conflict):
-                ask_for_training(community, by=None)
-            continue
-        if last_run:
-            if last_run > timezone.now() - _BETWEEN_SCHEDULED_RUNS:
-                continue
-            labels = labels.filter(created_at__gt=last_run)
-        must_forget = community.knows_erased_text and last_run < community.training_text_erased_at
-        if must_forget or labels[:NEW_LABELS].count() == NEW_LABELS:
-            with suppress(Conflict):
-                ask_for_training(community, by=None)
 
 
-def _has_tried_this_base(community: Community) -> bool:
-    """Whether a run has ended since the live version's base stopped shipping."""
-    ended = community.training_runs.exclude(
-        state=State.FAILED, created_at__lt=timezone.now() - _BETWEEN_SCHEDULED_RUNS
-    )
-    return ended.filter(results__replaces_an_old_base=True).exists()
+def _is_running(runs: QuerySet[TrainingRun]) -> bool:
+    end_dead_runs()
+    return runs.filter(state=State.RUNNING).exists()
 
 
 def _new_run(community: Community, **fields: object) -> TrainingRun:
-    TrainingRun.objects.end_dead(_HEARTBEAT_TIMEOUT)
+    end_dead_runs()
     try:
         with transaction.atomic():
             return community.training_runs.create(**fields)
@@ -121,7 +108,8 @@ def _execute(run: TrainingRun, log: Log = logger.info) -> TrainingRun:
             raise _Cancelled
         log(f"{progress:4.0%} {step}")
 
-    run.state = State.FAILED
+    run.state, given = State.FAILED, run.community.labels
+    running.update(**given.aggregate(labels=Count("pk"), last_label=Max("pk", default=0)))
     try:
         with _heartbeat(run):
             train(run, on_progress)
@@ -136,6 +124,8 @@ def _execute(run: TrainingRun, log: Log = logger.info) -> TrainingRun:
         run.message = "The run failed; the log says why."
     finally:
         run.save(update_fields=["state", "message", "results", "version"])
+    keep_earned(run.community)
+    forget_old_runs(run.community)
     return run
 
 

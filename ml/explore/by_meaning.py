@@ -7,7 +7,6 @@ from itertools import chain, islice
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import expit
 from sklearn.preprocessing import normalize
 
 from ml.explore.clustering import MAX_FITTED, Clustering, k_means, nearest
@@ -84,7 +83,7 @@ def assign(chunks: Iterator[Chunk], repeats: Floats, count: int) -> Clustering:
         models = [k_means(vectors, count, weights)] * 2
     else:
         suspect_count = min(
-            round(SUSPECT_SHARE * count), max(suspect.sum() // _MIN_TEXTS_PER_CLUSTER, 1)
+            round(SUSPECT_SHARE * count), max(int(suspect.sum()) // _MIN_TEXTS_PER_CLUSTER, 1)
         )
         models = [
             k_means(vectors[rows], max(k, 1), weights[rows])
@@ -129,8 +128,8 @@ def embed(cascade: Cascade, texts: Sequence[str]) -> Iterator[Chunk]:
     def chunk(start: int) -> Chunk:
         parts = [_worst_passage(cascade, text) for text in texts[start : start + _CHUNK]]
         features, outputs = cascade.both_stages(parts)
-        scores = expit(cascade.full.logits(features, outputs))
-        likely = cascade.categories(outputs)[:, _GRAVEST_FIRST] >= LIKELY
+        chances = cascade.chances(features, outputs)
+        scores, likely = chances[:, 0], chances[:, -len(CATEGORIES) :][:, _GRAVEST_FIRST] >= LIKELY
         category = np.where(likely.any(1), _GRAVEST_FIRST[likely.argmax(1)], -1)
         both = [
             normalize(outputs[:, len(OUTPUTS) + len(CATEGORIES) :]),

@@ -1,5 +1,6 @@
-"""Draw an audit by score band, and estimate a share from what it finds."""
+"""Draw comments with known chances, and estimate a share from what people say of them."""
 
+import random
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +9,8 @@ from scipy.special import betaincinv
 
 from ml.scores import Floats
 
-_BAND_EDGES = (0.005, 0.02, 0.05, 0.2)
-# Doubtful bands are drawn more, as most missed abuse is there. But no band is drawn much less
-# than the rest, as what the model is blind to would be in the lowest, with the early exits.
-_BAND_RATES = np.array([1, 1.3, 1.6, 1.8, 2])
+# What the model is blind to has the lowest scores, so none of those may be out of reach.
+_LEAST_WEIGHT = 0.05
 
 
 @dataclass(frozen=True)
@@ -24,27 +23,32 @@ class Estimate:
     checked: int
 
 
-def chances(scores: ArrayLike, share: float, usual_scores: ArrayLike) -> Floats:
-    """Return each score's chance of being drawn, such that `share` of usual traffic is."""
-    rates, usual = (
-        _BAND_RATES[np.digitize(np.asarray(some), _BAND_EDGES)] for some in (scores, usual_scores)
-    )
-    drawn: Floats = np.minimum(share * rates / usual.mean(), 1)
+def chances(scores: ArrayLike, count: float) -> Floats:
+    """Return each score's chance of being among `count` draws: higher where the model doubts."""
+    weights = np.sqrt(np.asarray(scores, float)) + _LEAST_WEIGHT
+    drawn: Floats = np.minimum(count * weights / weights.sum(), 1)
     return drawn
+
+
+def draw(inclusion_chances: Floats) -> np.ndarray:
+    """Return the indices of a systematic sample, whose size is the chances' sum, rounded."""
+    return np.flatnonzero(np.diff((inclusion_chances.cumsum() + random.random()) // 1, prepend=0))
 
 
 def estimate(found: ArrayLike, inclusion_chances: ArrayLike) -> Estimate | None:
     """Estimate the share of positives, weighting each by one over its chance of being drawn.
 
-    The interval is Korn and Graubard's: the exact binomial one, at the sample's effective size.
+    The interval is the exact binomial one at the sample's effective size, after Korn and Graubard.
     """
     hits, weights = np.asarray(found, float), 1 / np.asarray(inclusion_chances, float)
     if not len(hits):
         return None
     weights /= weights.sum()
     share = float(np.average(hits, weights=weights))
-    variance = ((weights * (hits - share)) ** 2).sum()
-    size = share * (1 - share) / variance if 0 < hits.sum() < len(hits) else 1 / (weights**2).sum()
+    # At most Kish's size: light positives must not make a few checks pass for thousands.
+    size = 1 / (weights**2).sum()
+    if 0 < hits.sum() < len(hits):
+        size = min(size, share * (1 - share) / ((weights * (hits - share)) ** 2).sum())
     yes, no = share * size, (1 - share) * size
     return Estimate(
         share=share,

@@ -9,9 +9,11 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from cachetools import LRUCache
 
 from ml.scores import Floats
 from ml.serving.encoders import Encoder, compiled_folder
@@ -21,6 +23,8 @@ logger = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 30
 _LONGEST_RETRY_SECONDS = 900
+# About 30 MB.
+_REMEMBERED = 16_000
 
 
 class BertUnavailable(Exception):
@@ -40,6 +44,11 @@ class Bert:
     @property
     def ready(self) -> bool:
         return self._runtime is not None or self._folder.exists()
+
+    @cached_property
+    def remembering(self) -> "Bert":
+        """The same model, for work that reads the same texts again and again."""
+        return _RememberingBert(self)
 
     def prepare(self) -> None:
         """Download and compile the model, unless this machine has done so."""
@@ -77,6 +86,23 @@ class Bert:
                 logger.warning("BERT cannot be had; trying again in %d s: %s", wait, error)
                 time.sleep(wait)
                 wait = min(2 * wait, _LONGEST_RETRY_SECONDS)
+
+
+class _RememberingBert(Bert):
+    def __init__(self, bert: Bert) -> None:
+        super().__init__(bert.encoder, bert.adapter)
+        self._bert = bert
+        # By hash, so that no text outlives its erasure here.
+        self._rows: LRUCache[int, Floats] = LRUCache(_REMEMBERED)
+
+    def predict(self, passages: Sequence[str]) -> Floats:
+        with self._lock:
+            rows = {one: self._rows[hash(one)] for one in passages if hash(one) in self._rows}
+        if new := list(set(passages) - rows.keys()):
+            rows |= zip(new, map(np.copy, self._bert.predict(new)), strict=True)
+            with self._lock:
+                self._rows.update((hash(one), rows[one]) for one in new)
+        return np.array([rows[one] for one in passages])
 
 
 def _load(folder: Path) -> OnnxTextModel:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -13,7 +13,7 @@ from scipy.special import expit
 from ml.scores import ABUSE, CATEGORIES, Context, Floats, Result
 from ml.serving.bert import Bert
 from ml.serving.classifiers.classifier import LastStage
-from ml.serving.head import Head
+from ml.serving.head import Head, base_logit
 from ml.serving.ngram_tiers import OUTPUTS, NgramTiers, category_chances
 from ml.text.languages import detect
 from ml.text.passages import LENGTH, passages
@@ -64,13 +64,22 @@ class Cascade:
         features, ngram_logits = self.ngram_tiers.predict(parts)
         return features, np.hstack([ngram_logits, self.bert.predict(parts)])
 
-    def categories(self, outputs: Floats) -> Floats:
-        """Return each category's chance, from the n-gram stage's outputs or from both stages'."""
+    def remembering(self) -> "Cascade":
+        """Return the same model, with a BERT that remembers what it has read."""
+        return replace(self, bert=self.bert.remembering)
+
+    def chances(self, features: csr_array, outputs: Floats) -> Floats:
+        """Return columns for the score, the base model's score, and each category.
+
+        `outputs` are the n-gram stage's, or both stages'.
+        """
         if outputs.shape[1] == len(OUTPUTS):
             head, abuse = self.quick, category_chances(outputs)
         else:
             head, abuse = self.full, expit(outputs[:, len(OUTPUTS) :][:, : len(ABUSE)] - _DOUBT)
-        return np.hstack([abuse, expit(head.blended(outputs)[:, 2:])])
+        blended = head.blended(outputs)
+        scores = expit([head.logits(features, outputs, blended), base_logit(blended)])
+        return np.column_stack([*scores, abuse, expit(blended[:, -len(CATEGORIES) + len(ABUSE) :])])
 
     def _score_chunk(self, texts: Sequence[str], thorough: bool) -> list[Result]:
         by_text = [passages(text) for text in texts]
@@ -78,12 +87,12 @@ class Cascade:
         parts = [part for text in by_text for part in text]
 
         features, ngram_logits = self.ngram_tiers.predict(parts)
-        quick = expit(self.quick.logits(features, ngram_logits))
-        scores, categories = quick.copy(), self.categories(ngram_logits)
+        chances = self.chances(features, ngram_logits)
+        quick = chances[:, 0].copy()
 
         # The end of a long text is no cheaper to doubt than the rest of it.
         lengths = np.repeat([max(map(len, text)) for text in by_text], sizes)
-        doubt = np.maximum(quick, categories[:, -1])
+        doubt = np.maximum(quick, chances[:, -1])
         needs_bert = (doubt >= self.exit_threshold * exit_factor(lengths)) | thorough
         ready = self.bert.ready
         if ready and needs_bert.any():
@@ -91,10 +100,9 @@ class Cascade:
             outputs = np.hstack(
                 [ngram_logits[rows], self.bert.predict([parts[row] for row in rows])]
             )
-            scores[rows] = expit(self.full.logits(features[rows], outputs))
-            categories[rows] = self.categories(outputs)
+            chances[rows] = self.chances(features[rows], outputs)
 
-        table = np.column_stack([needs_bert, scores, quick, categories]).astype(float)
+        table = np.column_stack([needs_bert, quick, chances]).astype(float)
         worst = np.maximum.reduceat(table, sizes.cumsum() - sizes)
         # Among many passages one looks doubtful by chance. The power cancels that. It barely
         # moves a sure score, and has a limit, so padding does not hide abuse.
@@ -105,9 +113,10 @@ class Cascade:
         ]
 
     def _result(self, text: str, row: list[float], had_bert: bool) -> Result:
-        (needed_bert, score, quick, *categories), language = row, detect(text)
+        (needed_bert, quick, score, base, *categories), language = row, detect(text)
         return Result(
             score=score,
+            base=base,
             categories=dict(zip(CATEGORIES, categories, strict=True)),
             stages={"tiered": quick, "bert": score}
             if needed_bert and had_bert

@@ -32,16 +32,19 @@ class Head:
         blended: Floats = products.sum(2) + self.blend[-1]
         return blended
 
-    def inputs(self, outputs: Floats) -> Floats:
-        """Add the base model's logit to the outputs: that of the likeliest reason for a removal."""
-        blended = self.blended(outputs)
-        harm = blended[:, 1:-1].max(1)
-        return np.column_stack(
-            [outputs, np.maximum(blended[:, 0], np.minimum(harm, _UNLIKELY * harm))]
-        )
+    def inputs(self, outputs: Floats, blended: Floats | None = None) -> Floats:
+        """Add the base model's logit to the outputs. Pass `blended` if it is known already."""
+        blended = self.blended(outputs) if blended is None else blended
+        return np.column_stack([outputs, base_logit(blended)])
 
-    def logits(self, features: csr_array, outputs: Floats) -> Floats:
-        logits: Floats = features @ self.ngram_weights + (
-            self.inputs(outputs) * self.stage_weights
-        ).sum(1)
-        return logits + self.bias
+    def logits(self, features: csr_array, outputs: Floats, blended: Floats | None = None) -> Floats:
+        on_stages = (self.inputs(outputs, blended) * self.stage_weights).sum(1)
+        logits: Floats = features @ self.ngram_weights + on_stages + self.bias
+        return logits
+
+
+def base_logit(blended: Floats) -> Floats:
+    """Return the base model's logit: that of the likeliest reason for a removal."""
+    harm = blended[:, 1:-1].max(1)
+    logits: Floats = np.maximum(blended[:, 0], np.minimum(harm, _UNLIKELY * harm))
+    return logits

@@ -29,6 +29,8 @@ class Sample:
     weight: float = 1
     # How many comments it represents in the calibration; 0 for one that nobody judged.
     sampling_weight: float = 1
+    # Who or what gave the label. One labeller's samples are in the order in which they were given.
+    labeller: str = ""
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,6 @@ def raise_notice(
 
 def dismiss(member: Member, notice_id: int) -> None:
     notices = member.community.notices.filter(pk=notice_id)
-    (notices if member.is_admin else notices.exclude(kind=Notice.Kind.REMOVAL_CAP)).update(
+    (notices if member.is_admin else notices.exclude(kind__in=Notice.FOR_ADMINS)).update(
         dismissed=True
     )

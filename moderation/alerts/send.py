@@ -57,11 +57,12 @@ def _news(community: Community, now: datetime) -> str:
     cases = open_cases(community)
     urgent = cases.filter(urgent_since__gt=since).count()
     overdue = cases.filter(opened_at__range=(since - overdue_after, now - overdue_after)).count()
-    capped = community.notices.filter(kind=Notice.Kind.REMOVAL_CAP, created_at__gt=since).exists()
+    noticed = set(community.notices.filter(created_at__gt=since).values_list("kind", flat=True))
     news = {
         f"{urgent} new urgent case{pluralize(urgent)}.": urgent,
         f"{overdue} more case{pluralize(overdue)} overdue.": overdue,
-        "Automatic removals reached their hourly cap.": capped,
+        "Automatic removals reached their hourly cap.": Notice.Kind.REMOVAL_CAP in noticed,
+        "Earned automation has been turned off.": Notice.Kind.UNEARNED in noticed,
     }
     return " ".join(line for line, happened in news.items() if happened)
 

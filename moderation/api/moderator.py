@@ -30,6 +30,9 @@ class NextCase(ModeratorView):
             return Response(status=204)
         lines = list(answerable().filter(case=case_id, erased=False).order_by("pk"))
         case = cast(Case, lines[0].case) if lines else Case.objects.get(pk=case_id)
+        if case.is_teaching:
+            lines = [answerable().get(pk=case.comment_id or 0)]
+            lines[0].case, lines[0].score = case, None
         shown = dict(zip(lines, answers.comment_answers(lines), strict=True))
         lead = next((line for line in lines if line.pk == case.comment_id), None)
         flagged = case.revision if lead and case.revision_id != lead.current_id else None
@@ -76,6 +79,7 @@ class CaseDecision(ModeratorView):
             rule=rule,
             message=message,
             support=sent["support"],
+            removes_copies=sent["remove_copies"],
         )[0]
         return _decided(decision.pk, verdict, decision.comment)
 

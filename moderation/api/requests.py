@@ -60,6 +60,9 @@ class NewDecisionSerializer(serializers.Serializer):
     support = serializers.BooleanField(
         default=False, help_text="With keep: send the message of support."
     )
+    remove_copies = serializers.BooleanField(
+        default=False, help_text="With remove: also remove exact copies from now on."
+    )
     message = Text(NOTE_LENGTH, allow_blank=True, default="", help_text="For whoever appealed.")
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from moderation.appeals.outcomes import with_confirmed
 from moderation.models import Case, Decision, Rule, Sanction
 
-_AUTOMATIC_CHECKS = (*Case.FLAGGED_BY_MODEL, Case.Cause.WATCH_LIST)
+_AUTOMATIC_CHECKS = (*Case.FLAGGED_BY_MODEL, Case.Cause.WATCH_LIST, Case.Cause.COPY)
 
 
 @dataclass(frozen=True)

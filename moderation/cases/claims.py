@@ -12,6 +12,7 @@ from moderation.cases.queue import (
     open_cases,
     with_its_wave,
 )
+from moderation.cases.teaching import teaching_case_for, waiting_teaching_cases
 from moderation.models import Case, Member, Skip
 from moderation.record.locks import writing
 
@@ -20,12 +21,24 @@ _SKIP = timedelta(hours=1)
 
 
 def claim_next(member: Member, within: Q | None = None, *, with_wave: bool = False) -> int | None:
-    """Return the id of the case in the member's hands, claiming the worst free one if need be."""
+    """Return the id of the case in the member's hands, claiming the worst free one if need be.
+
+    The whole queue, unlike one `within` a filter, has teaching cases mixed in.
+    """
     with writing(member.community_id):
-        held = _first(held_by(member))
-        if held and within and not (held := _first(held_by(member).filter(within))):
-            release(member)
-        if not (case := held or _first(free_for(member).filter(within or Q()))):
+        case = _first(held_by(member))
+        if case and (within or case.is_teaching):
+            wanted = (
+                open_cases(member.community).filter(within)
+                if within
+                else waiting_teaching_cases(member.community_id)
+            )
+            if not (case := _first(wanted & held_by(member))):
+                release(member)
+        if not case:
+            case = _first(free_for(member).filter(within or Q()))
+            case = case if within else teaching_case_for(member, case) or case
+        if not case:
             return None
         _take(member, with_its_wave(member, case) if with_wave else Case.objects.filter(pk=case.pk))
         return case.pk
@@ -43,13 +56,11 @@ def claim(member: Member, case: Case) -> None:
 
 def renew(member: Member) -> None:
     with writing(member.community_id):
-        mine = open_cases(member.community).filter(claimed_by=member.user)
-        mine.update(claimed_until=timezone.now() + CLAIM)
+        _claimed_by(member).update(claimed_until=timezone.now() + CLAIM)
 
 
 def release(member: Member) -> None:
-    mine = open_cases(member.community).filter(claimed_by=member.user)
-    mine.update(claimed_by=None, claimed_until=None)
+    _claimed_by(member).update(claimed_by=None, claimed_until=None)
 
 
 def skip(member: Member, case: Case) -> None:
@@ -69,8 +80,14 @@ def bring_back_skipped(member: Member) -> None:
         Skip.objects.filter(user=member.user, case__community=member.community).delete()
 
 
+def _claimed_by(member: Member) -> QuerySet[Case]:
+    return member.community.cases.filter(closed_at=None, claimed_by=member.user)
+
+
 def _first(cases: QuerySet[Case]) -> Case | None:
-    return cases.order_by("queue_rank", "id").only("wave", "escalated").first()
+    return (
+        cases.order_by("queue_rank", "id").only("wave", "escalated", "kind", "urgent_since").first()
+    )
 
 
 def _take(member: Member, cases: QuerySet[Case]) -> None:

@@ -8,7 +8,8 @@ from moderation.models.case import has_category
 
 
 def open_cases(community: Community) -> QuerySet[Case]:
-    return Case.objects.filter(community=community, closed_at=None)
+    """Return the backlog, of which teaching cases are no part."""
+    return Case.objects.filter(community=community, closed_at=None, chance=None)
 
 
 def waiting_count(community: Community) -> int:
@@ -55,8 +56,11 @@ def with_its_wave(member: Member, case: Case) -> QuerySet[Case]:
 
 
 def free_for(member: Member) -> QuerySet[Case]:
-    cases = open_cases(member.community).filter(unclaimed(), ~skipped_by(member))
-    cases = cases.exclude(barred_from(member))
+    return within_reach(member, open_cases(member.community))
+
+
+def within_reach(member: Member, cases: QuerySet[Case]) -> QuerySet[Case]:
+    cases = cases.filter(unclaimed(), ~skipped_by(member)).exclude(barred_from(member))
     if not member.is_admin:
         cases = cases.filter(escalated=False)
     for category in member.avoided_categories:

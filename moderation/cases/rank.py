@@ -41,11 +41,13 @@ def new_case(change: Change, cause: Case.Cause, **about: Any) -> Case:
 def close_case(change: Change, case: Case) -> None:
     case.closed_at, case.claimed_by, case.claimed_until = change.now, None, None
     change.save(case)
-    change.tally("closed")
+    if not case.is_teaching:
+        change.tally("closed")
 
 
 def reopen_case(change: Change, case: Case) -> None:
-    change.tally("closed", -1, case.closed_at)
+    if not case.is_teaching:
+        change.tally("closed", -1, case.closed_at)
     case.closed_at = None
     change.save(case)
 

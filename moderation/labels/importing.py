@@ -1,5 +1,6 @@
 """Past decisions, brought in as labels. They open no case and tell the platform nothing."""
 
+import uuid
 from collections.abc import Sequence
 
 from moderation.intake.incoming import Incoming
@@ -17,6 +18,7 @@ def import_labels(
     """Store each comment as history, with its label if it has one."""
     receive(community, [sent for sent, _ in rows], origin)
     labelled = [(sent, value) for sent, value in rows if value is not None]
+    group = uuid.uuid4()
     for start in range(0, len(labelled), CHUNK):
         chunk = labelled[start : start + CHUNK]
         with changing(community, bulk=True) as change:
@@ -37,5 +39,6 @@ def import_labels(
                             revision_id=revision_id,
                             value=value,
                             source=source,
+                            group=group,
                         )
                     )

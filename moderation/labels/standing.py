@@ -25,6 +25,7 @@ class Labelled(NamedTuple):
     revision: int
     weight: float
     group: UUID | None
+    by: int | None
 
     @property
     def sampling_weight(self) -> float:
@@ -44,6 +45,7 @@ def training_labels(community: Community) -> list[Labelled]:
         "revision",
         "weight",
         "group",
+        "by",
     )
     labels = map(
         Labelled._make,

@@ -4,7 +4,7 @@ from moderation.models.comment import Author, Comment, Revision, Status
 from moderation.models.community import Community, Member, Reason, Rule, User, WatchedPhrase
 from moderation.models.connection import Connection, Delivery
 from moderation.models.credential import ApiKey, PersonalToken, SignInLink
-from moderation.models.decision import Decision, Verdict
+from moderation.models.decision import Decision, Verdict, Wording
 from moderation.models.event import Event, Outbox
 from moderation.models.label import Label
 from moderation.models.notice import Notice
@@ -54,4 +54,5 @@ __all__ = [
     "User",
     "Verdict",
     "WatchedPhrase",
+    "Wording",
 ]

@@ -25,11 +25,17 @@ class Case(models.Model):
     class Kind(models.TextChoices):
         FLAG = "flag"
         APPEAL = "appeal"
+        # Drawn at random; see cases/teaching.py. It is no backlog, and is not its comment's
+        # `case` while it is open, so that a report or the policy can still open one.
+        TEACHING = "teaching"
 
     class Cause(models.TextChoices):
         MODEL = "model", "Flagged by the model"
         SELF_HARM = "self_harm", "May need support"
         LINES = "lines", "Flagged as one message split over lines"
+        SECOND_LOOK = "second_look", "Flagged by a newer model"
+        COPY = "copy", "A copy of a removed comment"
+        TEACHING = "teaching", "Teaching case"
         REPORT = "report", "Reported"
         WATCH_LIST = "watch_list", "On the watch list"
         WATCHED = "watched", "By a watched author"
@@ -39,7 +45,7 @@ class Case(models.Model):
         UNSCORED = "unscored", "Could not be scored"
         LANGUAGE = "language", "In another language"
 
-    FLAGGED_BY_MODEL = (Cause.MODEL, Cause.LINES)
+    FLAGGED_BY_MODEL = (Cause.MODEL, Cause.LINES, Cause.SECOND_LOOK)
 
     community = models.ForeignKey(Community, models.PROTECT, related_name="cases", db_index=False)
     comment = models.ForeignKey(Comment, models.PROTECT, null=True, related_name="cases")
@@ -50,6 +56,8 @@ class Case(models.Model):
     cause = models.CharField(max_length=16, choices=Cause)
     opened_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
+    # A teaching case's chance of being drawn.
+    chance = models.FloatField(null=True)
 
     # What ranks it; see cases/rank.py. The queue is in order of `queue_rank`.
     score = models.FloatField(default=0)
@@ -81,6 +89,12 @@ class Case(models.Model):
                 condition=_OPEN & models.Q(escalated=True),
                 name="escalated_cases",
             ),
+            models.Index(fields=["community", "report_weight"], condition=_OPEN, name="reported"),
+            models.Index(
+                fields=["community", "closed_at"],
+                condition=models.Q(chance__isnull=False),
+                name="teaching_cases",
+            ),
             models.Index(
                 fields=["claimed_by", "community", "queue_rank", "id"],
                 condition=_OPEN & models.Q(claimed_by__isnull=False),
@@ -110,6 +124,10 @@ class Case(models.Model):
     @property
     def reads_as_urgent(self) -> bool:
         return self.needs_support or "threat" in self.categories.split()
+
+    @property
+    def is_teaching(self) -> bool:
+        return self.kind == self.Kind.TEACHING
 
     @property
     def is_open(self) -> bool:

@@ -56,6 +56,20 @@ class Community(models.Model):
         help_text="Past this, comments are held instead and admins are told.",
     )
 
+    # Earned automation: when it was turned on, the share of its removals that moderators must
+    # agree with, and the score from which the labels prove that they do.
+    earned_at = models.DateTimeField(null=True)
+    earned_precision = models.FloatField(default=0.95)
+    earned_threshold = models.FloatField(null=True)
+
+    serves_teaching_cases = models.BooleanField(
+        "mix teaching cases into the queue",
+        default=True,
+        help_text="Without them the model learns more slowly, and nobody can tell what it misses.",
+    )
+    # The id of the last comment that they were drawn from.
+    drawn_until = models.BigIntegerField(default=0)
+
     reviews_unchecked = models.BooleanField(
         "review every comment that is in a language which the model cannot read", default=False
     )
@@ -108,6 +122,11 @@ class Community(models.Model):
     )
     alerted_at = models.DateTimeField(null=True)
     alert_error = models.CharField(max_length=200, blank=True)
+
+    @property
+    def removes_from(self) -> float | None:
+        """The lower of the admin's removal threshold and the earned one."""
+        return min(filter(None, [self.remove_threshold, self.earned_threshold]), default=None)
 
     @property
     def knows_erased_text(self) -> bool:

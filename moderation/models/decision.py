@@ -55,6 +55,10 @@ class Decision(models.Model):
     with_wave = models.BooleanField(default=False)
     # The comment whose decision, in the same batch, this one went along with.
     lead = models.ForeignKey(Comment, null=True, related_name="+", **OWN_PART)
+    # The person asked for future copies of the text to be removed.
+    removes_copies = models.BooleanField(default=False)
+    # For the policy's removal of such a copy: that person's decision.
+    copy_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
     # Whether the comment was live at the time.
     is_live = models.BooleanField(default=True)
 
@@ -77,6 +81,9 @@ class Decision(models.Model):
                 condition=models.Q(by=None),
                 name="automatic_decisions",
             ),
+            models.Index(
+                fields=["copy_of"], condition=models.Q(copy_of__isnull=False), name="removed_copies"
+            ),
         ]
 
     @property
@@ -90,3 +97,13 @@ class Decision(models.Model):
         while decision:
             yield decision
             decision = decision.previous
+
+
+class Wording(models.Model):
+    """Leads from a hash of a text, or of a few of its words, to a person's decision on it."""
+
+    key = models.BigIntegerField()
+    decision = models.ForeignKey(Decision, models.CASCADE, related_name="+")
+
+    class Meta:
+        indexes = [models.Index(fields=["key", "decision"], name="decisions_by_wording")]

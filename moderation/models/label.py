@@ -13,6 +13,7 @@ class Label(models.Model):
 
     class Source(models.TextChoices):
         DECISION = "decision"
+        # From before teaching cases took over the audit.
         AUDIT = "audit"
         ANNOTATION = "annotation"
         IMPORT = "import"
@@ -38,9 +39,9 @@ class Label(models.Model):
     trains_only = models.BooleanField(default=False)
     # How much it counts in training.
     weight = models.FloatField(default=1)
-    # Labels from one verdict on a cluster share this, and are withdrawn as one.
+    # Labels from one import, or from one verdict on a cluster, share this.
     group = models.UUIDField(null=True)
-    # Set for good by the first run that meets it.
+    # For recipes that must prove a gain. Set for good by the first such run that meets it.
     split = models.CharField(max_length=8, choices=Split, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     withdrawn_at = models.DateTimeField(null=True)

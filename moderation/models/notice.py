@@ -13,6 +13,10 @@ class Notice(models.Model):
         BURST = "burst"
         PILE_ON = "pile_on"
         REMOVAL_CAP = "removal_cap"
+        STEPPED_BACK = "stepped_back"
+        UNEARNED = "unearned"
+
+    FOR_ADMINS = (Kind.REMOVAL_CAP, Kind.STEPPED_BACK, Kind.UNEARNED)
 
     community = models.ForeignKey(Community, models.CASCADE, related_name="notices")
     kind = models.CharField(max_length=12, choices=Kind)

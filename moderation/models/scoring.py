@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
+from ml.scores import LIKELY
 from moderation.models.comment import OWN_PART, Revision
 from moderation.models.community import Community
 
@@ -28,6 +29,8 @@ class Score(models.Model):
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="scores")
     model = models.CharField(max_length=20)
     value = models.FloatField()
+    # What the base model would have given.
+    base = models.FloatField(null=True)
     categories = models.JSONField()
     stages = models.JSONField()
     # [start, end) in code points, of the words that drove the score.
@@ -36,6 +39,13 @@ class Score(models.Model):
     language = models.CharField(max_length=3, blank=True)
     checked = models.BooleanField(default=True)
     created_at = models.DateTimeField()
+
+    @property
+    def likely(self) -> str:
+        """The likely categories, as a case holds them."""
+        return " ".join(
+            sorted(name for name, chance in self.categories.items() if chance >= LIKELY)
+        )
 
 
 class ScoringJob(models.Model):

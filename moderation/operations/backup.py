@@ -23,7 +23,7 @@ from moderation.models import Comment, ModelVersion, SearchEntry
 from moderation.record.change import CHUNK
 from moderation.record.errors import Refused
 from moderation.scoring.live_model import stored_name
-from moderation.scoring.versions import store_files
+from moderation.scoring.versions import store_files, stored_names
 
 FORMAT = 1
 _APPS = ("moderation", "annotate", "otp_totp")
@@ -93,6 +93,13 @@ def _write(archive: ZipFile) -> None:
     archive.writestr("backup.json", json.dumps(about))
     # Private links, and the stand-ins for erased names, depend on it.
     archive.writestr("secret_key", settings.SECRET_KEY)
+    # First, as training deletes the files of old versions.
+    for name in stored_names(ModelVersion.objects.all()):
+        with (
+            default_storage.open(name) as stored,
+            archive.open(name, "w", force_zip64=True) as copy,
+        ):
+            shutil.copyfileobj(stored, copy)
     for model in _tables(apps):
         columns = [field.attname for field in model._meta.concrete_fields]
         rows = model._base_manager.order_by("pk").values_list(*columns).iterator()
@@ -100,15 +107,6 @@ def _write(archive: ZipFile) -> None:
             table.write(_line(columns))
             for some in _batches(rows):
                 table.write(b"".join(map(_line, some)))
-    manifests = ModelVersion.objects.values_list("manifest", flat=True)
-    for name in {
-        stored_name(manifest, file) for manifest in manifests for file in manifest["files"]
-    }:
-        with (
-            default_storage.open(name) as stored,
-            archive.open(name, "w", force_zip64=True) as copy,
-        ):
-            shutil.copyfileobj(stored, copy)
 
 
 @transaction.atomic

@@ -20,7 +20,7 @@ def banners(member: Member) -> dict[str, Any]:
     community, now = member.community, timezone.now()
     shown = community.notices.filter(dismissed=False, updated_at__gt=now - _NOTICE_LIFE)
     if not member.is_admin:
-        shown = shown.exclude(kind=Notice.Kind.REMOVAL_CAP)
+        shown = shown.exclude(kind__in=Notice.FOR_ADMINS)
     return {
         "community": community,
         "health": health(),

@@ -8,6 +8,7 @@ from moderation.alerts.notices import raise_notice
 from moderation.cases.rank import open_case, weigh
 from moderation.models import Author, Case, Comment, Event, Notice, Score, Status, Verdict
 from moderation.record.change import Change
+from moderation.review.copies import Original
 from moderation.review.decide import record_decisions
 
 TRUSTED_THRESHOLD = 0.9
@@ -24,7 +25,9 @@ class Policy:
         self._removed = 0
         self._over_cap = 0
 
-    def set_status(self, comment: Comment, *, held_by_phrase: bool, provisional: bool) -> None:
+    def set_status(
+        self, comment: Comment, *, held_by_phrase: bool, provisional: bool, copy: Original | None
+    ) -> None:
         """Give a new text its status. Scoring an old text again never holds or removes."""
         if comment.status != Status.PENDING:
             return
@@ -34,16 +37,28 @@ class Policy:
         # Nobody is hidden by a score while they may be asking for help.
         if is_at_risk(comment.score.categories):
             score = 0
-        removes = _reaches(comment, score, self.community.remove_threshold)
+        removes = _reaches(comment, score, self.community.removes_from)
         holds = _reaches(comment, score, self.community.hold_threshold) or held_by_phrase
+        holds |= bool(copy and copy.removes) and not is_at_risk(comment.score.categories)
         # Neither the n-gram stage alone nor a guess at another language is trusted to remove.
-        if removes and not provisional and comment.score.checked and self._within_cap():
+        if (
+            copy
+            and copy.removes
+            and not is_at_risk(comment.score.categories)
+            and self._within_cap()
+        ):
+            rule = copy.removal.rule
+            made = record_decisions(self.change, [comment], Verdict.REMOVE, by=None, rule=rule)
+            made[0].copy_of = copy.removal
+        elif removes and not provisional and comment.score.checked and self._within_cap():
             record_decisions(self.change, [comment], Verdict.REMOVE, by=None)
         else:
             status = Status.HELD if removes or holds else Status.VISIBLE
             self.change.log(Event.Kind.SCORED, comment, status)
 
-    def review(self, comment: Comment, *, watched: bool) -> None:
+    def review(
+        self, comment: Comment, *, watched: bool, is_copy: bool, is_second_look: bool
+    ) -> None:
         """Open the comment's case if it needs one, or rank the one that it has."""
         assert comment.score
         if case := comment.open_case:
@@ -52,7 +67,7 @@ class Policy:
             comment.status in (Status.VISIBLE, Status.HELD)
             and comment.decision_id is None
             and comment.is_live
-            and (cause := self._cause(comment, watched))
+            and (cause := self._cause(comment, watched, is_copy, is_second_look))
         ):
             open_case(self.change, comment, cause)
 
@@ -80,12 +95,18 @@ class Policy:
         if self._over_cap:
             raise_notice(self.change, Notice.Kind.REMOVAL_CAP, add=self._over_cap)
 
-    def _cause(self, comment: Comment, watched: bool) -> Case.Cause | None:
+    def _cause(
+        self, comment: Comment, watched: bool, is_copy: bool, is_second_look: bool
+    ) -> Case.Cause | None:
         assert comment.score
         if is_at_risk(comment.score.categories):
             return Case.Cause.SELF_HARM
         if _reaches(comment, comment.score.value, self.community.review_threshold):
-            return Case.Cause.MODEL
+            return Case.Cause.SECOND_LOOK if is_second_look else Case.Cause.MODEL
+        if is_copy:
+            return Case.Cause.COPY
+        if is_second_look:
+            return None
         if watched:
             return Case.Cause.WATCH_LIST
         if comment.author and comment.author.mark == Author.Mark.WATCHED:

@@ -1,6 +1,6 @@
 """Delete the text of revisions, and all that was written about them."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from moderation.cases.complaints import drop_case, follow_complaints
 from moderation.cases.lines import leave_shared_case
@@ -13,6 +13,7 @@ from moderation.models import (
     Revision,
     ScoringJob,
     SearchEntry,
+    Wording,
 )
 from moderation.models.scoring import Fingerprint
 from moderation.record.change import Change
@@ -31,6 +32,10 @@ def blank(change: Change, revisions: QuerySet[Revision], why: Revision.State) ->
     Label.objects.filter(revision__in=ids, withdrawn_at=None).update(withdrawn_at=change.now)
     ScoringJob.objects.filter(revision__in=ids).delete()
     Fingerprint.objects.filter(revision__in=ids).delete()
+    Wording.objects.filter(
+        Q(decision__revision__in=ids) | Q(decision__removed_for__in=ids),
+        decision__comment__in=comment_ids,
+    ).delete()
     Report.objects.filter(revision__in=ids).update(**BLANK_REPORT)
     # Notes and appeals may quote them.
     Note.objects.filter(comment__in=comment_ids).delete()

@@ -4,7 +4,17 @@ from django.db.models import Q
 
 from moderation.appeals.answer import end_appeals
 from moderation.intake.authors import pseudonym
-from moderation.models import Appeal, Author, Community, Delivery, Event, Label, Revision, Status
+from moderation.models import (
+    Appeal,
+    Author,
+    Community,
+    Delivery,
+    Event,
+    Label,
+    Origin,
+    Revision,
+    Status,
+)
 from moderation.privacy.blank import BLANK_REPORT, blank
 from moderation.privacy.signals import erasing
 from moderation.record.change import CHUNK, Change, changing
@@ -19,6 +29,11 @@ def erase_author(community: Community, external_id: str) -> None:
     for person in people:
         for comment_id in pasted_copies(person):
             erase_comment(community, comment_id)
+    uploads = community.comments.filter(
+        current__origin=Origin.UPLOAD, current__metadata__author=external_id
+    )
+    for comment_id in list(uploads.values_list("pk", flat=True)):
+        erase_comment(community, comment_id)
     while True:
         with changing(community, bulk=True) as change:
             if not (author := people.all().first()):
@@ -39,10 +54,8 @@ def erase_comment(community: Community, comment_id: int) -> None:
 
 def _erase_comments(change: Change, ids: list[int]) -> None:
     revisions = Revision.objects.filter(comment__in=ids)
-    trained_on = Label.objects.filter(
-        revision__in=revisions, withdrawn_at=None, split=Label.Split.TRAINING
-    )
-    if trained_on.exists():
+    newest = change.community.versions.order_by("-number").values("created_at")[:1]
+    if Label.objects.filter(revision__in=revisions, created_at__lt=newest).exists():
         Community.objects.filter(pk=change.community.pk).update(training_text_erased_at=change.now)
     blank(change, revisions, Revision.State.ERASED)
     for comment in map(change.comment, ids):

@@ -22,6 +22,7 @@ from moderation.models import (
     Score,
     Status,
     Tally,
+    Wording,
 )
 from moderation.record.locks import writing
 from moderation.record.wake import wake
@@ -30,7 +31,7 @@ from moderation.record.wake import wake
 CHUNK = 200
 
 # What a change can write, in the order in which they refer to each other.
-_MODELS = (Score, Case, Decision, Label, Appeal, Sanction, Comment)
+_MODELS = (Score, Case, Decision, Label, Wording, Appeal, Sanction, Comment)
 
 
 class Change:

@@ -16,7 +16,7 @@ def count_decision(change: Change, decision: Decision, step: int = 1) -> None:
         return
     outcome, at = _OUTCOMES[decision.verdict], decision.created_at
     change.tally(outcome if decision.by_id else "removed by policy", step, at)
-    if case := decision.case:
+    if (case := decision.case) and not case.is_teaching:
         waited = (at - case.opened_at).total_seconds()
         change.tally(f"wait {round(math.log(max(waited, 1), WAIT_BAND))}", step, at)
         if case.cause in Case.FLAGGED_BY_MODEL:

@@ -1,5 +1,6 @@
-"""Keep users' text harmless to databases and spreadsheets."""
+"""Make users' text fit for databases and spreadsheets."""
 
+import hashlib
 import re
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -16,3 +17,9 @@ def for_spreadsheet(text: str) -> str:
     # The csv module does not quote a lone carriage return, which would start a new row.
     text = storable(text).replace("\r", "\n")
     return f"'{text}" if _FORMULA.match(text) else text
+
+
+def text_key(community_id: int, text: str) -> int:
+    """Return a hash to look the text up by, which differs from one community to another."""
+    salted = f"{community_id} {text}".encode()
+    return int.from_bytes(hashlib.blake2b(salted, digest_size=8).digest(), signed=True)

@@ -22,6 +22,7 @@ from moderation.record.change import Change, changing
 from moderation.record.errors import Refused
 from moderation.record.tallies import count_decision
 from moderation.review.conflicts import check_may_decide, is_as_seen
+from moderation.review.copies import remember
 
 # For each comment's id, the version that the moderator saw.
 Seen = Mapping[int, int]
@@ -37,19 +38,22 @@ def decide(
     message: str = "",
     removed_for: int | None = None,
     support: bool = False,
+    removes_copies: bool = False,
 ) -> list[Decision]:
     """Record a person's verdict on the comments, or raise Conflict if any has changed.
 
     `wave` holds comments that go along with the one in `seen`. Those that changed are left.
     `message` is for whoever appealed. `removed_for` is the revision that a removal is for, if
     not the one that the case is about. `support` sends the authors the message of support.
+    With `removes_copies`, the policy removes exact copies of the text from now on.
     """
     wave = wave or {}
     with changing(member.community) as change:
         found = member.community.comments.filter(pk__in=[*seen, *wave]).order_by("pk")
-        comments = change.load(found.select_related("case", "decision"))
+        comments = change.load(found.select_related("case", "decision", "current"))
         if not (read := [comment for comment in comments if comment.pk in seen]):
             return []
+        chances = _take_up_teaching_cases(change, read)
         for comment in read:
             check_may_decide(member, comment, seen[comment.pk])
         copies = [
@@ -65,7 +69,11 @@ def decide(
             if not decision.with_wave:
                 case = cases[decision.comment_id]
                 _note_what_it_is_for(decision, removed_for or (case.revision_id if case else None))
-                _label(change, decision, case)
+                decision.removes_copies = removes_copies and verdict == Verdict.REMOVE
+                # A line of a split message may be harmless alone.
+                if not (case and case.cause == Case.Cause.LINES):
+                    _label(change, decision, case, chances)
+                    remember(change, decision)
                 if support:
                     _send_support(change, decision)
         return decisions
@@ -153,6 +161,23 @@ def _decide_with_lines(
     return decisions
 
 
+def _take_up_teaching_cases(
+    change: Change, comments: list[Comment]
+) -> dict[int | None, float | None]:
+    """Make each open teaching case its comment's case, or close it if the comment has one.
+
+    Return the chance with which each revision was drawn.
+    """
+    cases = list(Case.objects.filter(comment__in=comments, kind=Case.Kind.TEACHING))
+    for case in cases:
+        comment = change.comment(case.comment_id or 0)
+        if case.is_open and (comment.open_case or comment.current_id != case.revision_id):
+            close_case(change, case)
+        elif case.is_open:
+            comment.case = change.case(case)
+    return {case.revision_id: case.chance for case in cases}
+
+
 def _is_appealed(comment: Comment) -> bool:
     return comment.open_case is not None and comment.open_case.kind == Case.Kind.APPEAL
 
@@ -185,13 +210,13 @@ def _send_support(change: Change, decision: Decision) -> None:
     )
 
 
-def _label(change: Change, decision: Decision, case: Case | None) -> None:
-    """Label the text that was judged, unless it is a line that may be harmless alone."""
-    if case and case.cause == Case.Cause.LINES:
-        return
+def _label(
+    change: Change, decision: Decision, case: Case | None, drawn: Mapping[int | None, float | None]
+) -> None:
+    """Label the text that was judged."""
     revision_id = decision.removed_for_id or decision.revision_id
-    # Every comment that the model flags is reviewed; which others are is anyone's guess.
-    flagged = case and case.cause in Case.FLAGGED_BY_MODEL and case.revision_id == revision_id
+    # Every comment that the model flags on arrival is reviewed; of others, only those drawn count.
+    flagged = case and case.cause == Case.Cause.MODEL and case.revision_id == revision_id
     change.save(
         Label(
             community_id=decision.community_id,
@@ -200,6 +225,6 @@ def _label(change: Change, decision: Decision, case: Case | None) -> None:
             source=Label.Source.DECISION,
             by_id=decision.by_id,
             decision=decision,
-            chance=1 if flagged else None,
+            chance=1 if flagged else drawn.get(revision_id),
         )
     )

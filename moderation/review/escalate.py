@@ -1,8 +1,9 @@
 """Hand a case to the admins."""
 
-from moderation.cases.claims import set_aside
+from moderation.cases.claims import release, set_aside
 from moderation.cases.queue import with_its_wave
-from moderation.models import Comment, Event, Member
+from moderation.cases.rank import open_case
+from moderation.models import Case, Comment, Event, Member
 from moderation.record.change import changing
 from moderation.record.text import storable
 from moderation.review.conflicts import conflict_over, is_as_seen
@@ -15,6 +16,11 @@ def escalate(member: Member, case_id: int, version: int, note: str) -> int:
         subject = shown.subject
         if not shown.is_open or not is_as_seen(subject, version, member.user):
             raise conflict_over(subject, version)
+        if shown.is_teaching:
+            comment = change.comment(subject.pk)
+            shown = open_case(change, comment, Case.Cause.SPOT_CHECK)
+            change.write()
+            release(member)
         cases = list(with_its_wave(member, shown).select_related("comment", "sanction"))
         for case in cases:
             case.escalated, case.claimed_by, case.claimed_until = True, None, None

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from uuid import UUID
 
+from django.db.models import F
 from django.utils import timezone
 
 from moderation.appeals.answer import end_appeals, reopen_appeals
@@ -19,6 +20,7 @@ from moderation.models import (
     Report,
     ScoringJob,
     Status,
+    Wording,
 )
 from moderation.record.change import Change, changing
 from moderation.record.errors import Conflict
@@ -28,6 +30,7 @@ from moderation.review.conflicts import conflict_over
 
 # How long the desk goes on offering to undo a member's last decision.
 _OFFERED_FOR = timedelta(minutes=15)
+_RELATED = ("case", "previous", "comment__case", "comment__score")
 
 
 def undo(member: Member, batch: UUID, *, anyones: bool = False) -> list[Decision]:
@@ -35,18 +38,21 @@ def undo(member: Member, batch: UUID, *, anyones: bool = False) -> list[Decision
     with changing(member.community) as change:
         made = member.community.decisions.standing().filter(batch=batch).order_by("pk")
         made = made if anyones else made.filter(by=member.user)
-        decisions = list(made.select_related("case", "previous", "comment__case", "comment__score"))
+        decisions = list(made.select_related(*_RELATED))
         if not decisions:
             raise Conflict("There is nothing left to undo.", cause="undone")
         undone = [d for d in decisions if d.comment.decision_id == d.pk]
         if not undone:
             raise conflict_over(decisions[0].comment, version=0)
-        comments = change.load(decision.comment for decision in undone)
-        for decision in undone:
+        copies = _removed_copies(undone)
+        comments = change.load(decision.comment for decision in undone + copies)
+        for decision in undone + copies:
             _take_back(change, member, decision)
         Label.objects.filter(decision__in=undone).update(withdrawn_at=change.now)
+        Wording.objects.filter(decision__in=undone).delete()
         reopen_appeals(undone)
-        end_appeals(change, Appeal.objects.filter(against__in=undone), Appeal.Outcome.UPHELD)
+        appeals = Appeal.objects.filter(against__in=undone + copies)
+        end_appeals(change, appeals, Appeal.Outcome.UPHELD)
         _return_to_the_queue(change, comments)
         return undone
 
@@ -56,6 +62,13 @@ def last_to_undo(member: Member) -> Decision | None:
     last = member.community.decisions.filter(by=member.user_id, lead=None).order_by("pk").last()
     is_recent = last and last.created_at > timezone.now() - _OFFERED_FOR
     return last if last and is_recent and not (last.undone_at or last.with_wave) else None
+
+
+def _removed_copies(decisions: list[Decision]) -> list[Decision]:
+    """Return the policy's standing removals of copies, which these decisions asked for."""
+    asked = [decision for decision in decisions if decision.removes_copies]
+    copies = Decision.objects.filter(copy_of__in=asked, comment__decision=F("pk"))
+    return list(copies.select_related(*_RELATED))
 
 
 def _take_back(change: Change, member: Member, decision: Decision) -> None:
@@ -71,8 +84,9 @@ def _take_back(change: Change, member: Member, decision: Decision) -> None:
     if (later := comment.open_case) and later.cause == Case.Cause.APPEAL:
         close_case(change, later)
     if decision.case and not comment.open_case:
-        comment.case = change.case(decision.case)
-        reopen_case(change, comment.case)
+        case = change.case(decision.case)
+        comment.case = None if case.is_teaching else case
+        reopen_case(change, case)
 
 
 def _return_to_the_queue(change: Change, comments: list[Comment]) -> None:

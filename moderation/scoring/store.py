@@ -7,11 +7,13 @@ from moderation.models import Case, Comment, Community, Event, Score, ScoringJob
 from moderation.policy.apply import Policy
 from moderation.policy.lines import review_together
 from moderation.record.change import Change, changing
+from moderation.review.copies import originals
 from moderation.scoring.assess import Assessment
 from moderation.scoring.waves import join_waves
 
 # Fewer than other bulk work, as the policy makes each row slower.
 _BATCH_SIZE = 50
+_RELATED = ("current", "case", "author")
 
 
 def store_scores(community: Community, assessments: Sequence[Assessment]) -> None:
@@ -29,8 +31,9 @@ def _store(
         assessments = _finish_jobs(assessments, again=community.live_model_id != model_that_ran)
         ids = {one.job.revision.comment_id for one in assessments}
         ids |= {line.pk for one in assessments for line in one.earlier_lines}
-        change.load(Comment.objects.filter(pk__in=ids).select_related("current", "case", "author"))
+        change.load(Comment.objects.filter(pk__in=ids).select_related(*_RELATED))
 
+        earlier_models = _keep_first_scores(assessments)
         current, policy = [], Policy(change)
         for one in assessments:
             score = _score(change, one)
@@ -42,20 +45,27 @@ def _store(
             elif case := comment.open_case:
                 policy.reweigh(case, comment, score)
 
-        join_waves(
-            change,
-            [comment for comment, _ in current if comment.wave is None and comment.is_live],
-            {one.job.revision_id: one.wording for _, one in current},
-        )
+        live = [comment for comment, _ in current if comment.is_live]
+        words = {one.job.revision_id: one.wording for _, one in current}
+        join_waves(change, [comment for comment in live if comment.wave is None], words)
+        copies = originals(change, [comment for comment in live if not comment.decision_id], words)
         for comment, one in current:
             is_new = comment.status == Status.PENDING
             policy.set_status(
-                comment, held_by_phrase=one.held_by_phrase, provisional=one.result.provisional
+                comment,
+                held_by_phrase=one.held_by_phrase,
+                provisional=one.result.provisional,
+                copy=copies.get(comment.pk),
             )
             if is_new and one.together:
                 earlier = [change.comment(line.pk) for line in one.earlier_lines]
                 review_together(change, comment, earlier, one.together)
-            policy.review(comment, watched=one.watched)
+            policy.review(
+                comment,
+                watched=one.watched,
+                is_copy=comment.pk in copies,
+                is_second_look=earlier_models.get(one.job.pk, one.model) != one.model,
+            )
             if is_new and comment.status == Status.VISIBLE and not comment.open_case:
                 change.tally("let through")
             if is_new:
@@ -92,11 +102,27 @@ def _finish_jobs(assessments: Sequence[Assessment], *, again: bool) -> list[Asse
     return wanted
 
 
+def _keep_first_scores(assessments: Sequence[Assessment]) -> dict[int, str]:
+    """Delete all but the first score of each revision, and return the model that gave its last.
+
+    The first says what happened on arrival. The others would pile up with every version.
+    """
+    earlier = Score.objects.filter(revision__in=[one.job.pk for one in assessments])
+    models, superseded = {}, []
+    for id, revision_id, model in earlier.order_by("pk").values_list("pk", "revision", "model"):
+        superseded += [id] if revision_id in models else []
+        models[revision_id] = model
+    if superseded:
+        Score.objects.filter(pk__in=superseded).delete()
+    return models
+
+
 def _score(change: Change, one: Assessment) -> Score:
     score = Score(
         revision_id=one.job.revision_id,
         model=one.model,
         value=one.result.score,
+        base=one.result.base or None,
         categories=one.result.categories,
         stages=one.result.stages,
         highlights=one.highlights,

@@ -1,6 +1,5 @@
 """Group near-duplicate comments as they are scored."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
@@ -10,6 +9,7 @@ from ml.text.duplicates import Words, alike, fingerprints, wording
 from moderation.models import Comment, Fingerprint
 from moderation.record.change import CHUNK, Change
 from moderation.record.locks import writing
+from moderation.record.text import text_key
 
 # A wave ends when no copy has come for this long.
 _MEMORY = timedelta(days=1)
@@ -20,7 +20,10 @@ def join_waves(change: Change, comments: Sequence[Comment], words: Mapping[int, 
 
     `words` is each revision's wording, worked out before the change began.
     """
-    keys = {c.pk: [_key(c, text) for text in fingerprints(words[c.revision.pk])] for c in comments}
+    keys = {
+        c.pk: [text_key(c.community_id, text) for text in fingerprints(words[c.revision.pk])]
+        for c in comments
+    }
     known = Fingerprint.objects.filter(key__in={key for own in keys.values() for key in own})
     first_of = {
         key: (revision_id, wording(text))
@@ -52,8 +55,3 @@ def forget_old_fingerprints() -> None:
     while keys := list(old.values_list("key", flat=True)[: 10 * CHUNK]):
         with writing(0, bulk=True):
             old.filter(key__in=keys).delete()
-
-
-def _key(comment: Comment, fingerprint: str) -> int:
-    salted = f"{comment.community_id} {fingerprint}".encode()
-    return int.from_bytes(hashlib.blake2b(salted, digest_size=8).digest(), signed=True)

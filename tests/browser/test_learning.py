@@ -11,6 +11,7 @@ def test_a_job_is_made_from_a_file_and_labelled_with_the_desks_keys(visit, page,
     page.get_by_label("File", exact=True).set_input_files(
         {"name": "rows.csv", "mimeType": "text/csv", "buffer": content}
     )
+    expect(page.get_by_role("cell", name=RUDE)).to_be_visible()
     page.get_by_role("button", name="Start the job").click()
     page.get_by_role("link", name="Label First").click()
     expect(page.locator("#case-text")).to_have_text(RUDE)
@@ -27,13 +28,13 @@ def test_a_job_is_made_from_a_file_and_labelled_with_the_desks_keys(visit, page,
 def test_dragging_a_threshold_shows_its_cost_and_saving_sets_it(visit, page, forum):
     forum.post_many([RUDE, RUDE, FINE])
     visit("model/thresholds/")
-    expect(page.locator("#cases")).to_have_text("2")
+    expect(page.locator("#cases")).to_have_text("48")
 
-    page.get_by_role("checkbox").check()
+    page.get_by_role("checkbox", name="Remove").check()
     page.locator("#remove").fill("0.7")
 
     expect(page.locator("#cases")).to_have_text("0")
-    expect(page.locator("#removals")).to_have_text("2")
+    expect(page.locator("#removals")).to_have_text("48")
     page.get_by_role("button", name="Save thresholds").click()
     expect(page.get_by_text("Saved.")).to_be_visible()
     assert fresh(forum.community).remove_threshold == 0.7

@@ -80,6 +80,7 @@ def paths(forum, community, settings, live_server, ben, endpoint):
     return [
         *["explore/", f"explore/{Cluster.objects.first().pk}/"],
         *["labelling/", "labelling/new/", f"labelling/{job.pk}/", f"labelling/{job.pk}/label/"],
+        f"labelling/{job.pk}/edit/",
         *["labelling/spot-checks/", "model/0/", "model/1/", "model/thresholds/", "model/doubted/"],
         *["", "?reason=spam", f"comments/{decided.pk}/", "history/", "overview/", "model/"],
         *["comments/", "comments/?everything=on&reason=abuse", f"comments/?q={MARKUP}"],

@@ -37,6 +37,9 @@ def as_first_released(today):
     for comment in today["moderation.comment"]:
         if not comment["is_live"]:
             comment["wave"] = ANY
+    for job in today["annotate.labellingjob"]:
+        if job["name"] == "Random audit":
+            job |= {"kind": "audit", "closed": ANY}
     return _with_sanction_appeals_apart(today)
 
 

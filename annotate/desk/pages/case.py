@@ -17,6 +17,7 @@ from annotate.desk.verdicts import decide_from, undone
 from moderation.authors.sanctions import decide_appeal
 from moderation.cases import claims
 from moderation.cases.queue import free_for, is_barred
+from moderation.cases.teaching import waiting_teaching_cases
 from moderation.models import Case, Comment, Member
 from moderation.record.errors import Conflict, Refused
 from moderation.record.locks import writing
@@ -141,7 +142,7 @@ def _claimed_case(
 ) -> HttpResponse:
     within = _within(request, member)
     if case_id and (shown := _shown().filter(cases=case_id).first()):
-        context |= {"card": Card(shown, member), "case": shown.open_case}
+        context |= _card(member, shown, case_id)
     elif case_id:
         context["case"] = Case.objects.get(pk=case_id)
     else:
@@ -152,10 +153,14 @@ def _claimed_case(
 
 def _one_comment(request: HttpRequest, member: Member, id: int, **context: Any) -> HttpResponse:
     shown = get_object_or_404(_shown(), community=member.community, pk=id)
-    if case := shown.open_case:
+    case = shown.open_case
+    # After an undo or a refusal, a teaching case is shown again as blind as it was.
+    if context and not case:
+        case = waiting_teaching_cases(member.community_id).filter(comment=shown).first()
+    if case:
         claims.claim(member, case)
-        shown = _shown().get(cases=case)
-    context |= {"card": Card(shown, member), "case": shown.open_case}
+        shown = _shown().get(pk=id)
+    context |= _card(member, shown, case.pk if case else None)
     address = reverse("comment", args=[member.community.slug, shown.pk])
     return _desk_page(request, member, address, _within(request, member), context)
 
@@ -167,6 +172,12 @@ def _one_sanction_appeal(
     context["case"] = Case.objects.get(pk=case.pk)
     address = reverse("answer-sanction", args=[member.community.slug, case.sanction_id])
     return _desk_page(request, member, address, _within(request, member), context)
+
+
+def _card(member: Member, shown: Comment, case_id: int | None) -> dict[str, Any]:
+    if case_id and not shown.open_case:
+        shown.case = Case.objects.get(pk=case_id)
+    return {"card": Card(shown, member), "case": shown.open_case}
 
 
 def _shown() -> QuerySet[Comment]:

@@ -19,7 +19,7 @@ from moderation.web.access import member_page, page
 
 @member_page
 def label(request: HttpRequest, member: Member, id: int | None = None) -> HttpResponse:
-    """Show a job's next item. With no job, show a spot check, without saying of which kind."""
+    """Show a job's next item. With no job, one that needs a second opinion."""
     if id:
         get_object_or_404(member.community.labelling_jobs, pk=id)
     return _next_item(request, member, id)
@@ -51,7 +51,7 @@ def undo(request: HttpRequest, member: Member, id: int) -> HttpResponse:
 
 
 def _job_of(item: Item) -> int | None:
-    return None if item.job.is_spot_check else item.job_id
+    return None if item.job.is_second_opinions else item.job_id
 
 
 def _next_item(

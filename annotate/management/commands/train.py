@@ -23,7 +23,7 @@ _MAX_CLASSES = 50
 
 class Command(FileCommand):
     help = (
-        "Retrain a community's model from its labels; it goes live only if it is better. "
+        "Retrain a community's model from its labels; it goes live if it passes its checks. "
         "Or train on a file, and write the model to a folder."
     )
     file_argument = "--data"

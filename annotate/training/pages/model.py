@@ -1,46 +1,64 @@
 """The admin's pages for the community's model."""
 
-from django.db.models import Count, Q
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from annotate.analytics.accuracy import DAYS, accuracy
-from annotate.training.comparison import differences, doubted_labels
-from annotate.training.forms import RecipeForm
-from annotate.training.runs import NEW_LABELS, ask_for_training, cancel_training
+from annotate.training import earned
+from annotate.training.comparison import differences, doubted_labels, set_aside
+from annotate.training.earned import PRECISIONS
+from annotate.training.forms import PrecisionForm, RecipeForm
+from annotate.training.runs import ask_for_training, cancel_training
+from annotate.training.schedule import labels_until_the_next_run
+from annotate.training.tidy import made_live_by_hand
 from moderation.communities.settings import change_settings
-from moderation.labels.standing import standing_labels
 from moderation.labels.withdraw import withdraw_label
 from moderation.models import Event, Member, ModelVersion
 from moderation.record.errors import check_unchanged
 from moderation.scoring.live_model import has_an_old_base, version_name
 from moderation.scoring.versions import make_live
 from moderation.web.access import admin_page, done, page
+from moderation.web.forms import cleaned
 
-_SHOWN = 20
+_SHOWN = 8
 
 
 @admin_page
 def model(request: HttpRequest, member: Member) -> HttpResponse:
     community = member.community
-    labels = dict(standing_labels(community).values_list("value").annotate(Count("pk")))
     runs = community.training_runs.select_related("version").defer("results").order_by("-pk")
     switches = community.events.filter(comment=None, kind=Event.Kind.MODEL_CHANGED)
+    precision = PrecisionForm(request.GET).chosen(community.earned_precision)
     return page(
         request,
         member,
         "training/model.html",
         live=version_name(community.live_model),
         has_an_old_base=has_an_old_base(community),
-        removed=labels.get(True, 0),
-        kept=labels.get(False, 0),
-        new_labels=NEW_LABELS,
+        until_next=labels_until_the_next_run(community),
         accuracy=accuracy(community),
         days=DAYS,
-        runs=list(runs.filter(Q(version__isnull=False) | Q(pk__in=runs.values("pk")[:3]))),
+        precision=precision,
+        precisions=PRECISIONS,
+        offer=earned.offer(community, precision),
+        set_aside=set_aside(community),
+        runs=list(runs.filter(Q(version__isnull=False) | Q(pk__in=runs.values("pk")[:1]))),
+        by_hand=made_live_by_hand(community),
         switches=switches.select_related("by").order_by("-number")[:_SHOWN],
     )
+
+
+@admin_page
+@require_POST
+def automate(request: HttpRequest, member: Member) -> HttpResponse:
+    if "off" in request.POST:
+        earned.turn_off(member)
+        return done(request, member, "model", "Earned automation is off.")
+    sent = cleaned(PrecisionForm(request.POST))
+    earned.turn_on(member, sent["precision"], sent["cap"] or 0)
+    return done(request, member, "model", "Earned automation is on, for comments from now on.")
 
 
 @admin_page
@@ -105,7 +123,12 @@ def switch(request: HttpRequest, member: Member, number: int) -> HttpResponse:
         "The live model", request.POST.get("was"), version_name(member.community.live_model)
     )
     make_live(member.community, chosen, by=member.user)
-    said = f"{version_name(chosen)} is live. Scheduled retraining is off, so that it stays live."
+    earned.keep_earned(member.community)
+    said = f"{version_name(chosen)} is live."
+    if member.community.retrains_itself:
+        said += (
+            " Learning goes on, so a later version may replace it. Turn learning off to keep it."
+        )
     return done(request, member, "model", said)
 
 

@@ -17,12 +17,18 @@ def thresholds(request: HttpRequest, member: Member) -> HttpResponse:
     sent = None
     if request.method == "POST":
         sent = model_to_dict(member.community, PolicyForm.Meta.fields) | request.POST.dict()
-        sent["remove_threshold"] = sent["remove_threshold"] if "removes" in sent else None
+        for name in ("hold", "remove"):
+            sent[f"{name}_threshold"] = sent[f"{name}_threshold"] if f"{name}s" in sent else None
     form = PolicyForm(member, sent)
     if form.is_valid():
         change_settings(member, **form.changes)
         return done(request, member, "thresholds", "Saved. It applies to comments from now on.")
     found = forecast(member.community)
     return page(
-        request, member, "training/thresholds.html", form=form, forecast=found and asdict(found)
+        request,
+        member,
+        "training/thresholds.html",
+        form=form,
+        forecast=found,
+        amounts=found and asdict(found) | {"earned": member.community.earned_threshold},
     )

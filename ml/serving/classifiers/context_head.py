@@ -14,12 +14,16 @@ from ml.serving.classifiers.context_features import encode
 class ContextHead(LastStage):
     reads_context = reads_records = True
 
+    def scores(self, of_texts: Sequence[float] | Floats, contexts: Sequence[Context]) -> Floats:
+        rows = encode(self.settings["encoding"], contexts)
+        shifts = (rows * np.array(self.settings["weights"])).sum(1)
+        scores: Floats = expit(logits_of(of_texts) + shifts).round(5)
+        return scores
+
     def revise(
         self, results: list[Result], texts: Sequence[str], contexts: Sequence[Context]
     ) -> list[Result]:
-        rows = encode(self.settings["encoding"], contexts)
-        shifts = (rows * np.array(self.settings["weights"])).sum(1)
-        scores = expit(logits_of([result.score for result in results]) + shifts).round(5).tolist()
+        scores = self.scores([result.score for result in results], contexts).tolist()
         return [
             replace(result, score=score, stages=result.stages | {"text": result.score})
             for result, score in zip(results, scores, strict=True)

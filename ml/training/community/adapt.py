@@ -8,7 +8,7 @@ import os
 import zlib
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -20,12 +20,25 @@ from ml.serving.cascade import Cascade, exit_factor
 from ml.serving.ngram_tiers import OUTPUTS
 from ml.text.ngrams import WIDTH
 from ml.text.passages import passages
+from ml.training.community.behaviour import BACKGROUND_WEIGHT, REMOVE, safety_examples
 from ml.training.community.heads import FOLDS, TrainingSet, adapt_head
-from ml.training.community.safety_examples import BACKGROUND_WEIGHT, REMOVE, safety_examples
+from ml.training.community.noise import noisy
 from ml.training.dataset import Sample
 
 _PASSAGES_PER_TEXT = 3
 _CHUNK = 500
+_SAFETY_WEIGHT = 0.4
+# Each fit without the noise that the last one found makes the rest of it plainer.
+_MOST_FITS = 3
+
+
+@dataclass(frozen=True)
+class Trained:
+    cascade: Cascade
+    # Each sample's out-of-fold score. Empty for a recipe that does not cross-validate.
+    out_of_fold: Floats = field(default_factory=lambda: np.empty(0))
+    # The indices of the samples that were left out as noise.
+    set_aside: Sequence[int] = ()
 
 
 def adapt(
@@ -33,8 +46,8 @@ def adapt(
     samples: Sequence[Sample],
     background: Sequence[str],
     on_progress: ProgressCallback,
-) -> tuple[Cascade, Floats]:
-    """Return the adapted cascade, and each sample's out-of-fold score.
+) -> Trained:
+    """Fit both heads and the exit to the samples, but for runs of them that are noise.
 
     `background`, ordinary comments that nobody judged, is held near the base's scores.
     """
@@ -56,23 +69,30 @@ def adapt(
     is_main = shares >= 0.5
     shares[labelled] *= weights
     shares[~labelled & (owners < len(texts) + len(background))] *= BACKGROUND_WEIGHT
+    shares[owners >= len(texts) + len(background)] *= _SAFETY_WEIGHT
     # Repeats of a text share a fold, or cross-validation would reward memorising.
     folds = np.array([zlib.crc32(text[0].encode()) % FOLDS for text in by_text])[owners]
-    data = TrainingSet(ngrams, targets, shares, folds, sampling_weight)
+    starts = np.searchsorted(owners, np.arange(len(by_text)))
 
-    full, out_of_fold = adapt_head(base.full, data, used, stages)
+    is_noise = np.zeros(len(by_text), bool)
+    for fits_left in reversed(range(_MOST_FITS)):
+        data = TrainingSet(ngrams, targets, shares * ~is_noise[owners], folds, sampling_weight)
+        full, logits = adapt_head(base.full, data, used, stages)
+        out_of_fold = np.maximum.reduceat(expit(logits), starts)[: len(texts)]
+        found = noisy([sample.labeller for sample in samples], given[:, 0] == 1, out_of_fold)
+        if not fits_left or not (found & ~is_noise[: len(texts)]).any():
+            break
+        is_noise[: len(texts)] = found
     on_progress(0.8)
-    quick, quick_out_of_fold = adapt_head(base.quick, data, used, stages[:, : len(OUTPUTS)])
+
+    quick, quick_logits = adapt_head(base.quick, data, used, stages[:, : len(OUTPUTS)])
     # The exit may not clear what this community removes.
     factors = exit_factor(np.array([len(part) for part in parts]))
-    clearable = (factors > 0) & (targets == 1) & is_main
-    removed = expit(quick_out_of_fold[clearable]) / factors[clearable]
+    clearable = (factors > 0) & (targets == 1) & is_main & ~is_noise[owners]
+    removed = expit(quick_logits[clearable]) / factors[clearable]
     lowest = float(np.quantile(removed, 0.005, method="lower")) if len(removed) else 1
-    starts = np.searchsorted(owners, np.arange(len(by_text)))
-    worst = np.maximum.reduceat(expit(out_of_fold), starts)
-    exit_threshold = min(base.exit_threshold, lowest)
-    adapted = replace(base, quick=quick, full=full, exit_threshold=exit_threshold)
-    return adapted, worst[: len(texts)]
+    adapted = replace(base, quick=quick, full=full, exit_threshold=min(base.exit_threshold, lowest))
+    return Trained(adapted, out_of_fold, np.flatnonzero(is_noise).tolist())
 
 
 def _worst_passages(base: Cascade, text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The checks that a candidate model must pass to replace the live one."""
+"""Compare two models on labels that neither has seen."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,8 +9,12 @@ from ml.scores import Floats
 
 _RESAMPLES = 1000
 _CONFIDENCE = 0.9
-_TOLERATED_AUC_LOSS = 0.02
-_MAX_PASS_RATE_DROP = 0.25
+# Labels come mostly from what one of the two models flagged, which makes that one look worse.
+_CLEARLY_WORSE_BY = 0.05
+_CONFIDENCE_OF_HARM = 0.99
+_FEWEST_OF_A_CLASS = 8
+# With labels that the better model cannot rank either, the fault is in the labels.
+_LEAST_USEFUL_AUC = 0.65
 
 
 @dataclass(frozen=True)
@@ -25,37 +29,37 @@ class Comparison:
 
     labels: np.ndarray
     weights: Floats
-    live: Floats
+    rival: Floats
     candidate: Floats
 
 
 def ranks_no_worse(comparison: Comparison) -> Check:
     """Check that the candidate's AUC is not clearly lower, by a paired bootstrap."""
-    differences, before, after = _auc_differences(comparison)
-    change = _auc_change(comparison, before, after)
-    if np.mean(differences < -_TOLERATED_AUC_LOSS) >= _CONFIDENCE:
-        return Check(False, f"It ranks comments clearly worse than the live model ({change}).")
-    return Check(
-        True, f"It has the new base model, and ranks comments about as well or better ({change})."
-    )
+    if min(comparison.labels.sum(), (~comparison.labels).sum()) >= _FEWEST_OF_A_CLASS:
+        differences, before, after = _auc_differences(comparison)
+        is_worse = np.mean(differences < -_CLEARLY_WORSE_BY) >= _CONFIDENCE_OF_HARM
+        if is_worse and before >= _LEAST_USEFUL_AUC:
+            change = _auc_change(comparison, before, after)
+            return Check(False, f"It ranks comments clearly worse than the base model ({change}).")
+    return Check(True, "Nothing shows that it ranks comments worse than the base model.")
 
 
-def ranks_better(comparison: Comparison) -> Check:
+def ranks_better(comparison: Comparison, confidence: float = _CONFIDENCE) -> Check:
     """Check that the candidate's AUC is higher, by a paired bootstrap."""
     differences, before, after = _auc_differences(comparison)
     wins, change = np.mean(differences > 0), _auc_change(comparison, before, after)
     if after <= before:
-        return Check(False, f"It ranks comments no better than the live model ({change}).")
-    if wins < _CONFIDENCE:
+        return Check(False, f"It ranks comments no better than its rival ({change}).")
+    if wins < confidence:
         return Check(False, f"Its gain in ranking could be chance ({change}).")
-    return Check(True, f"It ranks comments better than the live model ({change}).")
+    return Check(True, f"It ranks comments better than its rival ({change}).")
 
 
 def catches_as_much(comparison: Comparison, threshold: float) -> Check:
-    """Check that the candidate's recall is no lower, for a queue as large as the live model's."""
-    queue = comparison.weights[comparison.live >= threshold].sum()
+    """Check that the candidate's recall is no lower, for a queue as large as the rival's."""
+    queue = float(comparison.weights[comparison.rival >= threshold].sum())
     before, after = (
-        _recall(comparison, scores, queue) for scores in (comparison.live, comparison.candidate)
+        _recall(comparison, scores, queue) for scores in (comparison.rival, comparison.candidate)
     )
     passed = round(after, 6) >= round(before, 6)
     return Check(
@@ -67,11 +71,13 @@ def catches_as_much(comparison: Comparison, threshold: float) -> Check:
 
 def is_as_well_calibrated(comparison: Comparison) -> Check:
     """Check that the candidate's Brier score is not clearly worse, by a paired bootstrap."""
-    live, candidate = (
-        (scores - comparison.labels) ** 2 for scores in (comparison.live, comparison.candidate)
+    rival, candidate = (
+        (scores - comparison.labels) ** 2 for scores in (comparison.rival, comparison.candidate)
     )
-    before, after = (np.average(errors, weights=comparison.weights) for errors in (live, candidate))
-    worse_by = candidate - live
+    before, after = (
+        np.average(errors, weights=comparison.weights) for errors in (rival, candidate)
+    )
+    worse_by = candidate - rival
     is_worse = [weights @ worse_by > 0 for weights in _bootstrap_weights(comparison)]
     passed = bool(np.mean(is_worse) < _CONFIDENCE)
     return Check(
@@ -81,24 +87,11 @@ def is_as_well_calibrated(comparison: Comparison) -> Check:
     )
 
 
-def keeps_behaviour(base: dict[str, float], candidate: dict[str, float]) -> Check:
-    """Check that no pass rate in the behavioural tests is far below the base model's."""
-    # Against the base model, so that small losses cannot add up over versions.
-    lost = [
-        f"{name} ({base[name]:.0%} → {share:.0%} right)"
-        for name, share in candidate.items()
-        if base[name] - share > _MAX_PASS_RATE_DROP
-    ]
-    if lost:
-        return Check(False, f"It has become much worse at {' and '.join(lost)}.")
-    return Check(True, f"It still handles {', '.join(candidate)}.")
-
-
 def _auc_differences(comparison: Comparison) -> tuple[Floats, float, float]:
     """Return the candidate's gain in AUC in each bootstrap draw, and both models' AUCs."""
     ranks = [
         np.unique(scores, return_inverse=True)[1]
-        for scores in (comparison.live, comparison.candidate)
+        for scores in (comparison.rival, comparison.candidate)
     ]
 
     def aucs(weights: Floats) -> list[float]:

@@ -15,8 +15,10 @@ FOLDS = 4
 # On the change from the base head. Choosing this by cross-validation did no better.
 _L2_PENALTY = 0.1
 # Relative to an n-gram's. The larger a feature's scale, the less its weight is penalised.
-_STAGE_FEATURE_SCALE = 0.7
-_BASE_LOGIT_FEATURE_SCALE = 0.15
+_STAGE_FEATURE_SCALE = 0.55
+_BASE_LOGIT_FEATURE_SCALE = 0.05
+# The fit starts from this share of the base logit, which is too sure of itself on another site.
+_TRUST_IN_BASE = 0.7
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,12 @@ def adapt_head(
     dense[:, :-2] -= centre
     dense[:, :-2] *= scale
     regression = OffsetRegression(
-        data.ngrams, dense, base.astype(float), data.targets, data.weights
+        data.ngrams, dense, _TRUST_IN_BASE * base.astype(float), data.targets, data.weights
     )
 
     out_of_fold = _out_of_fold_logits(regression, data.folds)
     on_ngrams, on_stages, (on_base, shift) = np.split(regression.fit(_L2_PENALTY), [len(used), -2])
-    base_factor = 1 + on_base * _BASE_LOGIT_FEATURE_SCALE
+    base_factor = _TRUST_IN_BASE + on_base * _BASE_LOGIT_FEATURE_SCALE
     ngram_weights = base_factor * head.ngram_weights
     ngram_weights[used] += on_ngrams
     stage_weights = base_factor * head.stage_weights + on_stages * scale

@@ -4,12 +4,10 @@ from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any
 
-import numpy as np
-
 from ml.progress import ProgressCallback, ignore_progress
-from ml.scores import Floats
 from ml.serving.cascade import Cascade
 from ml.serving.classifiers.classifier import Classifier
+from ml.training.community.adapt import Trained
 from ml.training.dataset import TEXTS_FOR_A_LANGUAGE, CannotTrain, Dataset
 
 DEFAULT = "default"
@@ -50,13 +48,6 @@ class Job:
     on_progress: ProgressCallback = ignore_progress
 
 
-@dataclass(frozen=True)
-class Trained:
-    cascade: Cascade
-    # Each sample's out-of-fold score. Empty for a recipe that does not cross-validate.
-    out_of_fold: Floats
-
-
 def options_of(recipe: str) -> set[str]:
     if "bert" in recipe:
         return {"encoder", "frozen", "passes", "tokens"}
@@ -73,13 +64,13 @@ def check_options(recipe: str, options: dict[str, Any]) -> None:
 
 
 def train(recipe: str, job: Job) -> Trained:
-    made = import_module(f"{__name__}.{recipe.replace('-', '_')}").train(job)
+    made: Trained | Classifier = import_module(f"{__name__}.{recipe.replace('-', '_')}").train(job)
     counts = job.data.languages()
     languages = [name for name, count in counts.items() if count >= TEXTS_FOR_A_LANGUAGE]
     if isinstance(made, Classifier):
         made.settings["keeps_threats"] = job.data.gated
-        made = Trained(replace(job.base, last=made), np.empty(0))
+        made = Trained(replace(job.base, last=made))
         languages += [name for name, _ in counts.most_common(1)] or ["en"]
     else:
         languages += job.base.languages
-    return Trained(replace(made.cascade, languages=tuple(sorted({*languages}))), made.out_of_fold)
+    return replace(made, cascade=replace(made.cascade, languages=tuple(sorted({*languages}))))

@@ -1,13 +1,13 @@
 """Adapt the base model's heads and its exit."""
 
 from ml.scores import VERDICTS
-from ml.training.community.adapt import adapt
+from ml.training.community.adapt import Trained, adapt
 from ml.training.dataset import CannotTrain
-from ml.training.recipes import Job, Trained
+from ml.training.recipes import Job
 
 
 def train(job: Job) -> Trained:
     if job.data.classes != VERDICTS:
         raise CannotTrain("The default recipe learns keep and remove, not named classes.")
     job.base.bert.prepare()
-    return Trained(*adapt(job.base, job.data.samples, job.data.background, job.on_progress))
+    return adapt(job.base, job.data.samples, job.data.background, job.on_progress)

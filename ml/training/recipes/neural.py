@@ -22,7 +22,7 @@ from ml.serving.classifiers.neural import CONTEXT_GRAPH, GRAPH, TOKENIZER, Neura
 from ml.serving.runtime import session, windowed_tokenizer
 from ml.text.disguises import clean
 from ml.training.calibration import fit_temperature_scaling
-from ml.training.community.safety_examples import unjudged_samples
+from ml.training.community.behaviour import unjudged_samples
 from ml.training.dataset import CannotTrain, Sample
 from ml.training.recipes import Job
 from ml.training.trainer import DEVICE, fit

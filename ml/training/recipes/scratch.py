@@ -8,7 +8,7 @@ from transformers import BertConfig, BertModel
 
 from ml.serving.classifiers.neural import NeuralClassifier
 from ml.text.disguises import clean
-from ml.training.community.safety_examples import unjudged_samples
+from ml.training.community.behaviour import unjudged_samples
 from ml.training.recipes import Job
 from ml.training.recipes.bert import head
 from ml.training.recipes.neural import train_network

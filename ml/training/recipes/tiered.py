@@ -21,7 +21,7 @@ from ml.serving.classifiers.tiered import (
 )
 from ml.serving.runtime import session
 from ml.training.calibration import fit_temperature_scaling
-from ml.training.community.safety_examples import unjudged_samples
+from ml.training.community.behaviour import unjudged_samples
 from ml.training.dataset import CannotTrain, Sample
 from ml.training.recipes import Job
 from ml.training.recipes.chain import Chain, Tier, read_chain
@@ -98,6 +98,6 @@ def _fit_tier(
     served, prior = session(graph), np.bincount(labels[fitted]) / fitted.sum()
     logits = np.array([tier_logits(served, row) for row in rows[held_out]])
     calibration = fit_temperature_scaling(
-        logits, labels[held_out], sampling_weight[held_out], len(prior)
+        logits, labels[held_out].tolist(), sampling_weight[held_out], len(prior)
     )
     return graph, {"drops": tier.drops, "usual": prior.tolist(), "calibration": calibration}

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from annotate.explore.labels import label_cluster, texts_of
 from annotate.explore.runs import ask_to_explore, explore_waiting
 from annotate.models import Cluster, Exploration
-from annotate.training.runs import train_here
+from annotate.training.splits import assign_splits
 from ml.explore.findings import METHODS
 from ml.explore.summary import explore
 from moderation.models import Event, Label
@@ -102,12 +102,24 @@ def test_weak_labels_train_but_never_gate(explored, community, ada):
     for cluster in Cluster.objects.all():
         label(ada, cluster, cluster in (holding(SPOILERS[0]), holding(INSULTS[0])))
 
-    train_here(community, "default")
+    assign_splits(community)
 
     assert "training" in (
         sides := set(Label.objects.filter(source="cluster").values_list("split", flat=True))
     )
     assert "gate" not in sides
+
+
+def test_a_labelled_cluster_keeps_its_name_through_another_exploration(
+    explored, community, ada, as_ada
+):
+    cluster = Cluster.objects.filter(is_catch_all=False).exclude(name="").first()
+    label(ada, cluster, True)
+
+    ask_to_explore(community, "meaning")
+    explore_waiting()
+
+    assert [verdict.name for verdict in as_ada.get(PAGE).context["verdicts"]] == [cluster.name]
 
 
 def test_a_mixed_cluster_is_split_instead(explored, ada):

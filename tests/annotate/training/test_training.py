@@ -2,13 +2,17 @@ import random
 from unittest.mock import patch
 
 import pytest
+from django.core.files.storage import default_storage
 
 from annotate.models import TrainingRun
 from annotate.training import runs
 from annotate.training.comparison import doubted_labels
+from annotate.training.schedule import schedule_training
 from annotate.training.splits import assign_splits
+from annotate.training.watch import watch_models
 from moderation.models import Event, Label
 from moderation.record.errors import Conflict
+from moderation.scoring.versions import stored_names
 from tests.helpers import (
     FINE,
     RUDE,
@@ -16,11 +20,14 @@ from tests.helpers import (
     THREAT,
     chatter,
     fresh,
+    keep,
     later,
+    remove,
     score_all,
     spoiler_labels,
     taught,
     teach,
+    work,
 )
 
 
@@ -37,13 +44,107 @@ def test_a_rule_that_is_not_about_toxicity_is_learned_and_goes_live(forum, commu
     assert not elsewhere.post(SPOILER).open_case
 
 
-def test_a_version_that_is_no_better_does_not_go_live(community):
+@pytest.mark.parametrize(
+    "judge",
+    [
+        lambda text, rng: rng.random() < 0.4,
+        lambda text, rng: RUDE not in text,
+        lambda text, rng: rng.random() < 0.03,
+    ],
+    ids=["random", "upside down", "nearly all keep"],
+)
+def test_bad_labels_leave_no_worse_model_live(community, judge):
     rng = random.Random(0)
-    teach(community, {text: rng.random() < 0.4 for text in chatter(200)})
+    texts = [*chatter(80, RUDE), *chatter(160, seed=1)]
+    teach(community, {text: judge(text, rng) for text in texts})
 
     run = runs.train_here(community, "default")
 
     assert (run.state, fresh(community).live_model) == ("declined", None)
+
+
+def test_a_model_that_flags_innocent_links_does_not_stay_unnoticed(forum, community):
+    links = [f"{text} https://{text.split()[0]}.example.org/buy" for text in chatter(150, seed=2)]
+    teach(community, dict.fromkeys(chatter(150), False) | dict.fromkeys(links, True))
+
+    runs.train_here(community, "default")
+
+    innocent = [
+        "The manual covers it: https://docs.python.org/3/library/csv.html",
+        "There is a good map at https://www.openstreetmap.org/ if you need one",
+        "I got the dates from https://en.wikipedia.org/wiki/Tour_de_France",
+    ]
+    assert not any(comment.open_case for comment in forum.post_many(innocent))
+
+
+def test_a_rogue_moderators_labels_are_left_out_and_the_admin_is_told(forum, ana, ben, as_ada):
+    for member, seed, count in (ana, 0, 90), (ben, 5, 30):
+        for text, value in spoiler_labels(count, seed).items():
+            (remove if value == (member is ana) else keep)(member, forum.send(text))
+
+    run = runs.train_here(forum.community, "default")
+
+    assert (run.state, bool(forum.post(SPOILER).open_case)) == ("promoted", True)
+    assert "labels by ben" in as_ada.get("/c/forum/model/").text
+
+
+def test_working_the_queue_is_enough_for_a_first_version(forum, community, ana):
+    random.seed(0)
+    texts = [*chatter(30, RUDE), *chatter(100, seed=1)]
+    forum.post_many(random.sample(texts, len(texts)))
+
+    work(ana, lambda text: RUDE in text, 25)
+    schedule_training()
+    runs.train_waiting()
+
+    assert fresh(community).live_model.name == "v1"
+
+
+def test_a_new_version_opens_cases_on_what_was_let_through_and_removes_none(forum, community):
+    forum.set(hold_threshold=0.5, remove_threshold=0.6)
+    missed, fine = forum.post_many([SPOILER, FINE])
+    teach(community, spoiler_labels(150))
+
+    runs.train_here(community, "default")
+    score_all()
+
+    assert forum.queue() == [missed]
+    assert (fresh(missed).status, fresh(missed).case.cause) == ("visible", "second_look")
+    assert fresh(fine).score.model == "v1"
+
+
+def test_versions_files_and_scores_do_not_pile_up(
+    forum, community, django_capture_on_commit_callbacks
+):
+    comment, names = forum.post(FINE), set()
+    for seed in range(5):
+        teach(community, spoiler_labels(21, seed=2 * seed + 30))
+        with django_capture_on_commit_callbacks(execute=True):
+            runs.train_here(community, "default")
+        names |= stored_names(community.versions.all())
+        score_all()
+
+    assert [version.name for version in community.versions.order_by("pk")] == ["v3", "v4", "v5"]
+    assert set(filter(default_storage.exists, names)) == stored_names(community.versions.all())
+    assert [score.model for score in comment.revision.scores.order_by("pk")] == ["base", "v5"]
+
+
+def test_a_version_that_proves_clearly_worse_steps_back(forum, community, ana, as_ada):
+    teach(
+        community,
+        dict.fromkeys(chatter(80, RUDE), False) | dict.fromkeys(chatter(80, seed=1), True),
+    )
+    runs.train_here(community, "default")
+    page = as_ada.post("/c/forum/model/1/live/", follow=True).text
+    assert ("Made live by hand" in page, fresh(community).retrains_itself) == (True, True)
+
+    for comment in forum.post_many([*chatter(10, RUDE, 2), *chatter(10, seed=3)]):
+        (remove if RUDE in comment.revision.text else keep)(ana, comment)
+    watch_models()
+
+    switch = Event.objects.filter(kind="model_changed").latest("number")
+    assert (switch.details["to"], "clearly worse" in switch.details["why"]) == ("base", True)
+    assert "has stepped back" in as_ada.get("/c/forum/").text
 
 
 def test_labels_of_one_class_get_a_plain_message(community):
@@ -52,19 +153,19 @@ def test_labels_of_one_class_get_a_plain_message(community):
     assert "0 removed and 100 kept" in runs.train_here(community, "default").message
 
 
-def test_the_schedule_asks_for_one_run_when_enough_labels_are_new(community):
-    teach(community, spoiler_labels(99))
-    runs.schedule_training()
-    assert not TrainingRun.objects.exists()
+def test_it_learns_after_25_labels_and_then_whenever_they_have_grown_by_a_tenth(community):
+    labels, asked_at = iter(spoiler_labels(40).items()), []
+    for count, (text, value) in enumerate(labels, 1):
+        teach(community, {text: value})
+        for _ in range(2):
+            schedule_training()
+        asked_at += [count] * TrainingRun.objects.filter(state="waiting").count()
+        runs.train_waiting()
 
-    teach(community, spoiler_labels(30, seed=5))
-    for _ in range(2):
-        runs.schedule_training()
-
-    assert TrainingRun.objects.get().state == "waiting"
+    assert asked_at == [25, 28, 31, 35, 39]
 
 
-def test_an_admins_rollback_is_logged_and_stops_the_schedule(forum, community, as_ada, ada):
+def test_an_admins_rollback_is_logged(forum, community, as_ada, ada):
     teach(community, spoiler_labels(150))
     as_ada.post("/c/forum/model/retrain/")
     runs.train_waiting()
@@ -75,7 +176,6 @@ def test_an_admins_rollback_is_logged_and_stops_the_schedule(forum, community, a
 
     switch = Event.objects.filter(kind="model_changed").latest("number")
     assert (switch.by, switch.details) == (ada.user, {"from": "v1", "to": "base"})
-    assert not fresh(community).retrains_itself
     assert forum.post(SPOILER).score.model == "base"
 
 
@@ -107,16 +207,14 @@ def test_a_cancelled_run_stops_at_its_next_step_and_saves_nothing(community, as_
     assert (fresh(run).state, community.versions.count()) == ("cancelled", 0)
 
 
-def test_a_new_attempt_needs_new_labels_for_the_gate(community):
+def test_a_recipe_that_starts_from_nothing_must_beat_the_default_on_new_labels(community):
     teach(community, spoiler_labels(150))
-    runs.train_here(community, "default")
+    live = runs.train_here(community, "default").version
 
-    again = runs.train_here(fresh(community), "default")
-    teach(community, spoiler_labels(120, seed=7))
-    later_one = runs.train_here(fresh(community), "default")
+    first, again = (runs.train_here(community, "tiered") for _ in range(2))
 
+    assert (first.results["against"], fresh(community).live_model) == ("the default recipe", live)
     assert (again.version, "needs new labels" in again.message) == (None, True)
-    assert later_one.version.name == "v2"
 
 
 def test_a_label_keeps_its_side_and_its_near_duplicates_join_it(community):
@@ -130,17 +228,6 @@ def test_a_label_keeps_its_side_and_its_near_duplicates_join_it(community):
     sides = dict(Label.objects.values_list("revision__text", "split"))
     assert set(first.values()) == {"training", "gate"}
     assert all(sides[text] == sides[f"{text} indeed"] == side for text, side in first.items())
-
-
-def test_a_moderator_who_flips_three_labels_in_ten_gets_no_worse_model_promoted(community):
-    teach(community, spoiler_labels(200))
-    good = runs.train_here(community, "default").version
-    rng = random.Random(0)
-
-    teach(community, {t: v != (rng.random() < 0.3) for t, v in spoiler_labels(400, seed=7).items()})
-    run = runs.train_here(fresh(community), "default")
-
-    assert (run.version.name, fresh(community).live_model) == ("v2", good)
 
 
 def test_a_model_that_has_unlearned_threats_does_not_go_live(community):
@@ -181,7 +268,7 @@ def test_a_versions_page_gives_the_gates_reasons_and_where_it_differs(forum, com
     forum.post_many([FINE, THREAT])
     runs.train_here(community, "default")
 
-    assert "It ranks comments better" in as_ada.get("/c/forum/model/1/").text
+    assert "It still handles clear threats" in as_ada.get("/c/forum/model/1/").text
     differences = as_ada.get("/c/forum/model/0/").context["differences"]
     assert all("spoiler" in one.comment.revision.text for one in differences)
     assert differences[0].live > 0.8 > 0.2 > differences[0].other

@@ -28,9 +28,9 @@ def test_with_equal_chances_the_interval_is_the_exact_binomial_one(found, chance
     )
 
 
-@given(st.lists(st.floats(0, 1), min_size=1))
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=40))
 def test_the_share_that_is_drawn_is_the_share_that_was_set(scores):
-    chances = audit.chances(scores, 0.02, usual_scores=scores)
+    chances = audit.chances(scores, 0.02 * len(scores))
 
     assert chances.mean() == pytest.approx(0.02)
     assert chances.min() > 0
@@ -39,7 +39,7 @@ def test_the_share_that_is_drawn_is_the_share_that_was_set(scores):
 def test_the_interval_holds_the_truth_although_doubtful_comments_are_drawn_more():
     rng = np.random.default_rng(0)
     scores = rng.beta(0.3, 15, 50_000)
-    abuse, chances = rng.random(len(scores)) < scores / 2, audit.chances(scores, 0.01, scores)
+    abuse, chances = rng.random(len(scores)) < scores / 2, audit.chances(scores, 500)
 
     draws = [rng.random(len(scores)) < chances for _ in range(100)]
     estimates = [audit.estimate(abuse[drawn], chances[drawn]) for drawn in draws]

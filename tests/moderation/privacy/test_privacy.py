@@ -10,6 +10,7 @@ from annotate.authors.ties import follow_comments
 from annotate.labelling.jobs import label_a_sample
 from annotate.models import TrainingRun
 from annotate.training import runs
+from annotate.training.schedule import schedule_training
 from moderation.appeals.file import file_appeal
 from moderation.authors.marks import note_author
 from moderation.authors.sanctions import sanction
@@ -131,13 +132,13 @@ def test_a_model_that_learned_from_an_erased_person_is_retrained(community, as_a
     first = runs.train_here(community, "default").version
 
     erase_author(community, "tom")
-    with later(hours=7):
-        runs.schedule_training()
-        runs.train_waiting()
+    assert "learned from text that has been erased" in as_ada.get("/c/forum/model/").text
+    schedule_training()
+    runs.train_waiting()
 
     second = TrainingRun.objects.latest("pk").version
     assert second.manifest["examples"] < first.manifest["examples"]
-    assert "learned from text that has been erased" in as_ada.get("/c/forum/model/").text
+    assert fresh(community).live_model == second
 
 
 def test_with_retention_a_busy_chats_database_levels_off(forum):

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from annotate.exports.tables import labels
 from annotate.labelling.answers import answer, take_item
-from annotate.labelling.spot_checks import draw_spot_checks, set_shares
+from annotate.labelling.jobs import label_a_sample
 from moderation.connectors.connections import connect
 from moderation.review.undo import undo
 from tests.helpers import (
@@ -103,10 +103,8 @@ def test_a_report_of_other_text_must_be_seen_before_it_is_decided(forum, platfor
 
 
 def test_a_text_is_exported_once_with_the_label_that_stands(forum, community, ana, ben):
-    set_shares(community, audit=1)
     comment = forum.post(FINE)
-    draw_spot_checks()
-    answer(ana, take_item(ana, None), True)
+    answer(ana, take_item(ana, label_a_sample(community, 1, name="One").pk), True)
     assert exported(community) == [(FINE, True)]
 
     overturned = keep(ben, comment)
@@ -123,18 +121,6 @@ def test_overturning_a_removal_withdraws_the_label_of_the_text_that_it_was_for(f
     keep(ben, comment)
 
     assert taught(forum.community) == {FINE: False}
-
-
-def test_a_spot_check_of_text_that_was_edited_since_opens_a_case_and_says_so(forum, as_ana):
-    set_shares(forum.community, audit=1)
-    comment = forum.post(SPOILER)
-    draw_spot_checks()
-    forum.edit(comment, f"{SPOILER}!")
-
-    after = Tab(as_ana, f"{DESK}labelling/spot-checks/").press("Remove")
-
-    assert "has changed since, so it is in the queue" in after.text
-    assert forum.queue() == [comment]
 
 
 def test_an_edit_dated_in_the_future_does_not_shut_out_later_ones(forum):
