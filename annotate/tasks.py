@@ -3,6 +3,7 @@ from celery import shared_task
 from annotate.authors import ties
 from annotate.explore import runs as explorations
 from annotate.labelling import jobs, second_opinions
+from annotate.rules import learn
 from annotate.training import runs, schedule, watch
 
 
@@ -24,6 +25,11 @@ def schedule_training() -> None:
 @shared_task
 def watch_models() -> None:
     watch.watch_models()
+
+
+@shared_task
+def learn_rules() -> None:
+    learn.learn_rules()
 
 
 @shared_task

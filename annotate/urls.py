@@ -6,6 +6,7 @@ from annotate.desk.pages import case, history, listing, wellness
 from annotate.explore import pages as explore
 from annotate.exports import pages as exports
 from annotate.labelling.pages import items, jobs
+from annotate.rules import pages as rules
 from annotate.training.pages import model, thresholds
 
 community_pages = [
@@ -63,6 +64,9 @@ community_pages = [
     path("labelling/items/<int:id>/", items.answer, name="answer"),
     path("labelling/items/<int:id>/undo/", items.undo, name="undo-answer"),
     path("labelling/items/<int:id>/settle/", jobs.settle, name="settle"),
+    path("settings/rules/<slug:key>/teach/", rules.teach, name="teach-rule"),
+    path("settings/rules/<slug:key>/round/", rules.answer, name="rule-round"),
+    path("settings/rules/<slug:key>/undo/<uuid:batch>/", rules.undo, name="undo-rule-round"),
     path("settings/spot-checks/", jobs.shares, name="shares"),
     path("export/<slug:what>.<slug:format>", exports.export, name="export"),
 ]

@@ -28,6 +28,7 @@ TASKS = {
     "annotate.tasks.choose_items": ("training", 15),
     "annotate.tasks.schedule_training": ("chores", 10),
     "annotate.tasks.watch_models": ("training", 60),
+    "annotate.tasks.learn_rules": ("training", 30),
     "annotate.tasks.train_waiting": ("training", 15),
 }
 app.conf.task_routes = {name: {"queue": queue} for name, (queue, _) in TASKS.items()}

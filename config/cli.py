@@ -15,6 +15,7 @@ usage: flagdesk COMMAND [options]
   score           print a score for each row of a file
   evaluate        measure a model on a labelled file
   train           retrain a community's model from its labels, or train on a file
+  policy          export, import or try a community's thresholds, rules and automations
   explore         find the kinds of comment in a file
   backup          write the whole site to one file
   restore         load a backup into a new site

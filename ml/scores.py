@@ -58,6 +58,8 @@ class Result:
     classes: dict[str, float] = field(default_factory=dict)
     # The score of the base model that this one was trained from; 0 in model format 1.
     base: float = 0
+    # The chance that it breaks each learned rule, by key.
+    rules: dict[str, float] = field(default_factory=dict)
 
     def is_flagged(self, threshold: float) -> bool:
         """Whether the text alone would open a case."""

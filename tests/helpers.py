@@ -20,7 +20,8 @@ from moderation.intake.incoming import Incoming
 from moderation.intake.receive import receive
 from moderation.labels.importing import import_labels
 from moderation.labels.standing import training_labels
-from moderation.models import Case, Community, Connection, PersonalToken, Verdict
+from moderation.models import Automation, Case, Community, Connection, PersonalToken, Verdict
+from moderation.policy.automations import save_automation
 from moderation.reports.file import file_report
 from moderation.review.decide import decide
 from moderation.scoring.worker import score_a_round
@@ -109,6 +110,13 @@ def work(member, judge, count=10_000):
         done.append(case := Case.objects.get(pk=case_id))
         (remove if judge(case.revision.text) else keep)(member, case.comment)
     return done
+
+
+def automate(community, then, name="Test", trial=False, **when):
+    then = [then] if isinstance(then, str) else then
+    automation = Automation(name=name, when=when, then=then, is_trial=trial)
+    save_automation(community, automation, None, by=None)
+    return automation
 
 
 def taught(community):

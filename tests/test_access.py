@@ -62,6 +62,7 @@ LET_IN = {
 }
 VALUES = {"slug": "forum", "batch": "00000000-0000-0000-0000-000000000000", "id": "999999"}
 VALUES |= {"what": "labels", "format": "csv", "kind": "webhook", "mode": "live", "number": "0"}
+VALUES |= {"key": "999999"}
 
 
 def routes(patterns, prefix=""):

@@ -12,7 +12,7 @@ from django.utils import timezone
 from ml.scores import Floats
 from moderation.labels.standing import standing_labels, with_drawn_chance
 from moderation.models import Author, Community, Score
-from moderation.policy.apply import TRUSTED_THRESHOLD
+from moderation.policy.outcome import TRUSTED_THRESHOLD
 from moderation.scoring.versions import RECENT, recent_traffic
 
 _HISTORY = 1000

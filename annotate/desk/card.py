@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from annotate.desk.surroundings import Surroundings, surroundings, with_text
 from annotate.desk.waves import Variant, variants
-from moderation.models import Appeal, Case, Comment, Member, Note, Report, Revision, Sanction
+from moderation.models import Appeal, Case, Comment, Hit, Member, Note, Report, Revision, Sanction
+from moderation.models.automation import acting_hits
 from moderation.reports.bursts import BURST, BURST_WINDOW
 
 _REPORTS = 1000
@@ -93,6 +94,13 @@ class Card:
         if not (case := self.comment.open_case) or case.kind != Case.Kind.APPEAL:
             return []
         return list(Appeal.objects.on(case).select_related("against__by", "against__rule"))
+
+    @cached_property
+    def hits(self) -> list[Hit]:
+        """The automations that acted on what is shown."""
+        case = self.comment.open_case
+        texts = {case.revision_id if case else None, *(line.current_id for line in self.lines)}
+        return list(acting_hits().filter(revision__in=texts))
 
     @cached_property
     def notes(self) -> list[Note]:

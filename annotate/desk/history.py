@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, Prefetch
 
 from annotate.desk.filters import POLICY
 from moderation.models import Community, Decision
+from moderation.models.automation import acting_hits
 
 PAGE = 30
 
@@ -29,6 +30,7 @@ def history_page(community: Community, by: str, after: int) -> tuple[list[Entry]
     if after:
         decisions = decisions.filter(pk__lt=after)
     related = decisions.select_related("by", "rule", "revision", "removed_for", "comment__author")
+    related = related.prefetch_related(Prefetch("revision__hits", acting_hits(), "acting_hits"))
     found = list(related[: PAGE + 1])
     followers = Decision.objects.filter(batch__in={d.batch for d in found}, lead__isnull=False)
     counts = followers.values_list("batch", "lead").annotate(Count("pk"))

@@ -13,6 +13,7 @@ from annotate.models import Cluster, Exploration
 from ml.explore.findings import METHODS
 from moderation.models import Member, Revision
 from moderation.web.access import admin_page, done, page
+from moderation.web.forms import posted_ids
 
 
 class MethodForm(forms.Form):
@@ -52,10 +53,7 @@ def cluster(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     if request.method != "POST":
         sample = [Revision(pk=id, text=text) for id, text in texts_of(shown)[:SAMPLE]]
         return page(request, member, "explore/cluster.html", cluster=shown, sample=sample)
-    read, ticked = (
-        {int(id) for id in request.POST.getlist(name) if id.isdecimal() and len(id) < 20}
-        for name in ("shown", "ticked")
-    )
+    read, ticked = posted_ids(request, "shown"), posted_ids(request, "ticked")
     verdict = label_cluster(member, shown, posted_value(request), read, ticked)
     said = "It is mixed, so only what you read was labelled, and it is being split."
     said = said if verdict.value is None else f"Labelled {verdict.labels:,} comments."

@@ -46,7 +46,7 @@ def csv_lines(header: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterat
 
 def labels(community: Community) -> Export:
     about = {name: name for name in ("source", "chance", "weight", "trains_only")}
-    about |= {"chance": "drawn_chance", "side": "split"}
+    about |= {"chance": "drawn_chance", "side": "split", "rule": "decision__rule__key"}
     return Export(
         with_drawn_chance(standing_labels(community)),
         _text("revision") | {"label": "value", "by": "by__username", "at": "created_at"} | about,

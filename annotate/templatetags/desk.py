@@ -1,6 +1,6 @@
 """Show comments as each moderator has asked to see them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
@@ -16,7 +16,7 @@ from annotate.display import markup, wording
 from annotate.display.veils import veiled
 from annotate.labelling.items import open_to
 from ml.text.languages import language_name
-from moderation.models import Comment, Member, Revision, Score
+from moderation.models import Comment, Member, Revision, Rule, Score
 
 register = template.Library()
 register.filter(language_name)
@@ -126,3 +126,10 @@ def _scores(*revisions: Revision) -> Iterator[Score | None]:
 def spot_checks(member: Member) -> int:
     """Count the spot checks that wait for the member."""
     return open_to(member, None).count()
+
+
+@register.filter
+def broken_by(rules: Iterable[Rule], score: Score | None) -> dict[Rule, float]:
+    """Return the rules that the scored text seems to break, each with its chance."""
+    chances = (score.rules or {}) if score and score.checked else {}
+    return {rule: chances[rule.key] for rule in rules if chances.get(rule.key, 0) >= rule.threshold}

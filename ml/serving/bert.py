@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 from cachetools import LRUCache
+from tokenizers import Tokenizer
 
 from ml.scores import Floats
 from ml.serving.encoders import Encoder, compiled_folder
@@ -36,7 +37,8 @@ class Bert:
         self.encoder = encoder
         self.adapter = adapter
         self.failed = False
-        self._folder = compiled_folder(hashlib.sha256(adapter).hexdigest())
+        self.sha256 = hashlib.sha256(adapter).hexdigest()
+        self._folder = compiled_folder(self.sha256)
         self._lock = threading.Lock()
         self._runtime: OnnxTextModel | None = None
         self._preparer = threading.Thread(target=self._prepare_until_ready, daemon=True)
@@ -49,6 +51,11 @@ class Bert:
     def remembering(self) -> "Bert":
         """The same model, for work that reads the same texts again and again."""
         return _RememberingBert(self)
+
+    def vocabulary(self) -> list[str]:
+        """Return the tokenizer's tokens, the commonest words first."""
+        ids = Tokenizer.from_file(str(self._folder / "tokenizer.json")).get_vocab()
+        return sorted(ids, key=ids.__getitem__)
 
     def prepare(self) -> None:
         """Download and compile the model, unless this machine has done so."""

@@ -15,6 +15,7 @@ from ml.serving.bert import Bert
 from ml.serving.classifiers.classifier import LastStage
 from ml.serving.head import Head, base_logit
 from ml.serving.ngram_tiers import OUTPUTS, NgramTiers, category_chances
+from ml.serving.rules import Rules
 from ml.text.languages import detect
 from ml.text.passages import LENGTH, passages
 
@@ -40,6 +41,8 @@ class Cascade:
     languages: tuple[str, ...] = ("en",)
     # The stage that a recipe adds. It gives the score, and the stages before it the categories.
     last: LastStage | None = None
+    # No part of a version: they are learned apart, and attached to the live one.
+    rules: Rules | None = None
 
     def score(
         self, texts: Sequence[str], contexts: Sequence[Context] = (), *, thorough: bool = False
@@ -94,6 +97,10 @@ class Cascade:
         lengths = np.repeat([max(map(len, text)) for text in by_text], sizes)
         doubt = np.maximum(quick, chances[:, -1])
         needs_bert = (doubt >= self.exit_threshold * exit_factor(lengths)) | thorough
+        broken = np.zeros((len(parts), len(self.rules.keys) if self.rules else 0))
+        if self.rules:
+            for row in np.flatnonzero(~needs_bert):
+                needs_bert[row] = self.rules.need_bert(parts[row])
         ready = self.bert.ready
         if ready and needs_bert.any():
             rows = np.flatnonzero(needs_bert)
@@ -101,8 +108,10 @@ class Cascade:
                 [ngram_logits[rows], self.bert.predict([parts[row] for row in rows])]
             )
             chances[rows] = self.chances(features[rows], outputs)
+            if self.rules:
+                broken[rows] = self.rules.chances(outputs)
 
-        table = np.column_stack([needs_bert, quick, chances]).astype(float)
+        table = np.column_stack([needs_bert, quick, chances, broken]).astype(float)
         worst = np.maximum.reduceat(table, sizes.cumsum() - sizes)
         # Among many passages one looks doubtful by chance. The power cancels that. It barely
         # moves a sure score, and has a limit, so padding does not hide abuse.
@@ -113,11 +122,14 @@ class Cascade:
         ]
 
     def _result(self, text: str, row: list[float], had_bert: bool) -> Result:
-        (needed_bert, quick, score, base, *categories), language = row, detect(text)
+        (needed_bert, quick, score, base, *chances), language = row, detect(text)
         return Result(
             score=score,
             base=base,
-            categories=dict(zip(CATEGORIES, categories, strict=True)),
+            categories=dict(zip(CATEGORIES, chances, strict=False)),
+            rules=dict(
+                zip(self.rules.keys if self.rules else (), chances[len(CATEGORIES) :], strict=True)
+            ),
             stages={"tiered": quick, "bert": score}
             if needed_bert and had_bert
             else {"tiered": quick},

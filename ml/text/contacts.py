@@ -1,8 +1,9 @@
 """Spell links, mentions, addresses and numbers so that the models read them as what they are."""
 
 import re
+from contextlib import suppress
 from functools import cache, lru_cache
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import phonenumbers
 from linkify_it import LinkifyIt
@@ -12,6 +13,14 @@ from linkify_it.tlds import TLDS
 _DOT_IN_A_WORD = re.compile(r"\.[^\W\d]{2}|://")
 _MANY_DIGITS = re.compile(r"[+(\d][\d ().\-]{7,20}\d")
 _LONGEST_LINK = 2000
+_PIECE = re.compile(rf"[^\s*|`~]{{1,{_LONGEST_LINK}}}")
+# A browser skips this, and linkify-it would take it for the host.
+_USER = re.compile(r"(?<=://)[^/?#\\]*@")
+# Other bare hosts are as often a file's name or a missing space: "readme.md", "the end.it was".
+_SURE_HOST = re.compile(
+    r"^www\.|\.(?:app|biz|cc|click|club|cn|co|com|de|dev|edu|eu|fr|gg|gov|icu|info|io|link|live|ly"
+    r"|net|online|org|ru|shop|site|store|tk|top|tv|uk|vip|xyz)$"
+)
 _LINK_PARTS = re.compile(r"(?:\w+:)?(?://)?(?:www\.)?([^/?#]*)(.*)", re.DOTALL | re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
 # Ids and hashes: long, and with digits among the letters.
@@ -30,6 +39,21 @@ def spell_out(text: str) -> str:
     if "@" in text:
         text = _MENTION.sub(_name, text)
     return _MANY_DIGITS.sub(lambda digits: _phone_number(digits[0]), text)
+
+
+def hosts(text: str) -> dict[str, bool]:
+    """Return the hosts that the text names, each with whether it is surely a link."""
+    found: dict[str, bool] = {}
+    if not _DOT_IN_A_WORD.search(text):
+        return found
+    for part in filter(_DOT_IN_A_WORD.search, _PIECE.findall(text)):
+        for link in _finder().match(_USER.sub("", part)) or []:
+            with suppress(ValueError):
+                address = urlsplit(link.url.replace("\\", "/"))
+                if host := (address.hostname or "").rstrip("."):
+                    is_sure = link.schema or address.path or _SURE_HOST.search(host)
+                    found[host] = found.get(host) or bool(is_sure)
+    return found
 
 
 def _name(mention: re.Match[str]) -> str:

@@ -12,10 +12,13 @@ from anyascii import anyascii
 from ml.scores import Span
 
 # Three or more single characters with the same separator between them: "i d i o t", "i.d.i.o.t".
-_SPACED = r"(?<![\w'’])[\p{L}\d$@](?P<gap>[ .\-_*])[\p{L}\d$@](?:(?P=gap)[\p{L}\d$@](?![\w'’]))+"
+_ALONE = r"(?![^\W_]|['’])"
+_SPACED = (
+    rf"(?<![\w'’])[\p{{L}}\d$@](?P<gap>[ .\-_*])[\p{{L}}\d$@](?:(?P=gap)[\p{{L}}\d$@]{_ALONE})+"
+)
 _SPACED_LETTERS = regex.compile(_SPACED)
 # Many times faster, and matches wherever that does.
-_MAY_BE_SPACED = re.compile(r"[ .\-_*][^ ][ .\-_*][^ ](?![\w'’])")
+_MAY_BE_SPACED = re.compile(rf"[ .\-_*][^ ][ .\-_*][^ ]{_ALONE}")
 _WORD = regex.compile(rf"{_SPACED}|\S+")
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cs}\ufffd]|[^\P{Cc}\s]")
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")

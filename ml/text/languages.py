@@ -16,6 +16,7 @@ _UNKNOWN = ("un", "xx", "zzb", "zze", "zzh", "zzp")
 _CODES = {"iw": "he", "jw": "jv", "sco": "en"}
 _NAMES = {code: name.replace("_", " ").title() for name, code in pycld2.LANGUAGES}
 _NAMES |= {"he": "Hebrew", "jv": "Javanese"}
+LANGUAGES: set[str] = _NAMES.keys() - _CODES.keys()
 
 
 def detect(text: str) -> str | None:

@@ -1,6 +1,7 @@
 """Train the weights that Flagdesk ships: python -m ml.training DATA_FOLDER"""
 
 import hashlib
+import math
 import random
 from argparse import ArgumentParser
 from pathlib import Path
@@ -27,7 +28,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the sets that docs/model-card.md lists")
     parser.add_argument("--out", type=Path, default=BASE_FOLDER)
-    parser.add_argument("--passes", type=int, default=3)
+    parser.add_argument("--passes", type=float, default=3)
     parser.add_argument("--adapter", type=Path, help="go on from this adapter")
     parser.add_argument("--cache", type=Path, default=user_cache_path("flagdesk"))
     options = parser.parse_args()
@@ -36,7 +37,9 @@ def main() -> None:
     rng = random.Random(0)
     data = BaseData.load(options.data, options.cache, rng)
     adapter = options.adapter.read_bytes() if options.adapter else b""
-    if passes := [data.one_pass(rng) for _ in range(options.passes)]:
+    if passes := [data.one_pass(rng) for _ in range(math.ceil(options.passes))]:
+        if part := options.passes % 1:
+            passes[-1] = rng.sample(passes[-1], round(part * len(passes[-1])))
         adapter = fit_adapter(passes, ENCODER, rng, adapter)
     ngram_tiers = fit_ngram_tiers(data.for_ngrams(random.Random(0)))
     bert = Bert(ENCODER, adapter)

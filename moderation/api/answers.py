@@ -24,6 +24,7 @@ class CommentAnswer(TypedDict):
     status: StatusName
     score: float | None
     categories: dict[str, float] | None
+    rules: dict[str, float] | None
     model: str | None
     language: str | None
     checked: bool
@@ -43,6 +44,7 @@ class ScoreAnswer(TypedDict):
     score: float
     flagged: bool
     categories: dict[str, float]
+    rules: dict[str, float]
     language: str | None
     checked: bool
 
@@ -90,6 +92,11 @@ class AppealedSanction(TypedDict):
     until: datetime | None
 
 
+class AutomationHit(TypedDict):
+    name: str
+    on: str
+
+
 class CaseAnswer(TypedDict):
     id: int
     version: int
@@ -101,6 +108,7 @@ class CaseAnswer(TypedDict):
     lines: list[CommentAnswer]
     kind: str
     cause: str
+    automations: list[AutomationHit]
     # What those who appealed wrote.
     appeals: list[str]
     urgent: bool
@@ -191,6 +199,7 @@ def _comment_answer(comment: Comment, reports: int, statement: str | None) -> Co
         "status": cast(StatusName, comment.status),
         "score": score.value if score else None,
         "categories": score.categories if score else None,
+        "rules": (score.rules or {}) if score else None,
         "model": score.model if score else None,
         "language": (score.language or None) if score else None,
         "checked": bool(score and score.checked),

@@ -13,6 +13,7 @@ from moderation.api.schema import documented
 from moderation.authors.sanctions import decide_appeal
 from moderation.cases.claims import claim_next
 from moderation.models import Appeal, Case, Comment, Sanction, Verdict
+from moderation.models.automation import acting_hits
 from moderation.review.conflicts import conflict_over
 from moderation.review.decide import decide
 from moderation.review.rules import cited_rule
@@ -37,6 +38,7 @@ class NextCase(ModeratorView):
         lead = next((line for line in lines if line.pk == case.comment_id), None)
         flagged = case.revision if lead and case.revision_id != lead.current_id else None
         appeals = Appeal.objects.on(case) if case.kind == Case.Kind.APPEAL else []
+        hits = [] if case.is_teaching else acting_hits().filter(revision=case.revision_id or 0)
         return Response(
             answers.CaseAnswer(
                 id=case.pk,
@@ -47,6 +49,7 @@ class NextCase(ModeratorView):
                 lines=list(shown.values()) if len(lines) > 1 else [],
                 kind=case.kind,
                 cause=case.cause,
+                automations=[{"name": hit.automation.name, "on": hit.on} for hit in hits],
                 appeals=[appeal.text for appeal in appeals],
                 urgent=case.urgent_since is not None,
                 claimed_until=case.claimed_until,

@@ -18,6 +18,8 @@ from moderation.intake.incoming import Incoming
 from moderation.intake.receive import receive
 from moderation.intake.serializers import IncomingCommentSerializer
 from moderation.models import Comment, Report
+from moderation.policy.gather import policy_of
+from moderation.policy.outcome import opens_a_case
 from moderation.privacy.erase import erase_author
 from moderation.privacy.export import export_person
 from moderation.record.errors import Refused
@@ -134,16 +136,17 @@ class Scores(PlatformView):
     def post(self, request: Request) -> Response:
         """Score texts with the community's model, and store nothing."""
         texts = validated(requests.TextsSerializer(data=request.data))["texts"]
-        threshold = self.community.review_threshold
+        policy = policy_of(self.community)
         results = [
             answers.ScoreAnswer(
                 score=r.score,
-                flagged=r.is_flagged(threshold),
+                flagged=opens_a_case(text, r, policy),
                 categories=r.categories,
+                rules=r.rules,
                 language=r.language,
                 checked=r.checked,
             )
-            for r in live_model(self.community).cascade.score(texts)
+            for text, r in zip(texts, live_model(self.community).cascade.score(texts), strict=True)
         ]
         return Response(answers.ScoresAnswer(results=results))
 

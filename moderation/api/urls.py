@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.urls import path, register_converter
 from django.urls.converters import PathConverter
@@ -21,7 +23,7 @@ class PlatformId(PathConverter):
 register_converter(PlatformId, "platform_id")
 
 # Swagger UI has inline styles and pictures, but no inline script.
-_SWAGGER_POLICY = settings.SECURE_CSP | {
+_SWAGGER_POLICY: dict[str, Any] = settings.SECURE_CSP | {
     "style-src": [CSP.SELF, CSP.UNSAFE_INLINE],
     "img-src": [CSP.SELF, "data:"],
 }

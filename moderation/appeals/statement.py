@@ -4,9 +4,15 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from moderation.appeals.outcomes import with_confirmed
-from moderation.models import Case, Decision, Rule, Sanction
+from moderation.models import Case, Decision, Hit, Rule, Sanction
+from moderation.models.automation import acting_hits
 
-_AUTOMATIC_CHECKS = (*Case.FLAGGED_BY_MODEL, Case.Cause.WATCH_LIST, Case.Cause.COPY)
+_AUTOMATIC_CHECKS = (
+    *Case.FLAGGED_BY_MODEL,
+    Case.Cause.AUTOMATION,
+    Case.Cause.RULE,
+    Case.Cause.COPY,
+)
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,10 @@ class Statement:
     was_reported: bool
     decided_by_a_person: bool
     decided_with_others: bool
+    # The automations that caught it, and whether one of them removed it.
+    hits: list[Hit]
+    removed_by_automation: bool
+    is_a_removed_copy: bool
 
 
 def statement_of(removal: Decision) -> Statement:
@@ -34,4 +44,11 @@ def statement_of(removal: Decision) -> Statement:
         was_reported=comment.reports.filter(created_at__lte=first.created_at).exists(),
         decided_by_a_person=removal.by_id is not None,
         decided_with_others=removal.with_wave,
+        hits=list(
+            acting_hits()
+            .filter(revision=removal.judged, created_at__lte=first.created_at)
+            .exclude(automation__then__0="leave_alone")
+        ),
+        removed_by_automation=removal.hit_id is not None,
+        is_a_removed_copy=removal.copy_of_id is not None,
     )

@@ -12,6 +12,7 @@ from moderation.cases.rank import close_case
 from moderation.models import Appeal, Author, Comment, Event, Member, Sanction, Status, Verdict
 from moderation.record.change import Change, changing
 from moderation.record.errors import Conflict, Refused
+from moderation.record.sanctions import has_one, impose, lift
 from moderation.review.conflicts import check_may_decide, conflict_over
 from moderation.review.decide import remove_unread
 from moderation.review.undo import undo
@@ -36,10 +37,7 @@ def sanction(
         author.refresh_from_db()
         if author.erased:
             raise Conflict("This person was erased.", cause="erased")
-        # Two at once would leave the platform unsure what the end of one means.
-        if kind in Sanction.LASTING and author.sanctions.filter(
-            kind=kind, undone_at=None, has_ended=False
-        ):
+        if has_one(author, kind):
             raise Conflict(
                 f"They have a {kind} already. Undo it to set another.", cause="sanctioned"
             )
@@ -47,17 +45,8 @@ def sanction(
         batch = _remove(change, member, comments) if clears or kind == Kind.REMOVE_ALL else None
         if kind == Kind.REMOVE_ALL and not batch:
             raise Refused("They have no comment left to remove.")
-        made = member.community.sanctions.create(
-            author=author,
-            kind=kind,
-            reason=reason,
-            by=member.user,
-            created_at=change.now,
-            until=change.now + timedelta(days=days) if days and kind in Sanction.LASTING else None,
-            batch=batch,
-        )
-        change.log(Event.Kind.SANCTIONED, by=member.user, sanction=made)
-        return made
+        length = timedelta(days=days) if days else None
+        return impose(change, author, kind, length, reason=reason, by=member.user, batch=batch)
 
 
 def removable(author: Author, *, waiting: bool) -> QuerySet[Comment]:
@@ -109,10 +98,7 @@ def _remove(change: Change, member: Member, comments: QuerySet[Comment]) -> UUID
 
 
 def _lift(change: Change, member: Member, sanction: Sanction) -> None:
-    Sanction.objects.filter(pk=sanction.pk).update(undone_at=change.now)
+    lift(change, sanction, member.user)
     if sanction.batch:
         with suppress(Conflict):
             undo(member, sanction.batch, anyones=True)
-    # One that ran out has been lifted already, and a newer one may stand in its place.
-    if not sanction.has_ended:
-        change.log(Event.Kind.LIFTED, by=member.user, sanction=sanction)

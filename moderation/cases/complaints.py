@@ -68,7 +68,7 @@ def _weigh_reports(change: Change, case: Case) -> None:
     waiting = Report.objects.waiting().filter(comment__case=case)
     reports = list(waiting.values_list("reporter", "weight", "reason__urgent"))
     case.report_weight = sum({reporter: weight for reporter, weight, _ in reports}.values())
-    urgent = case.reads_as_urgent or any(
+    urgent = case.is_urgent_in_itself or any(
         is_urgent and weight >= _TRUSTED_WEIGHT for _, weight, is_urgent in reports
     )
     if not urgent:

@@ -58,7 +58,7 @@ def weigh(change: Change, case: Case, score: float, categories: dict[str, float]
     if case.line_count > 1:
         score, likely = max(score, case.score), likely.union(case.categories.split())
     case.score, case.categories = score, " ".join(sorted(likely))
-    rank(change, case, urgent=case.reads_as_urgent)
+    rank(change, case, urgent=case.is_urgent_in_itself)
 
 
 def rank(change: Change, case: Case, *, urgent: bool = False) -> None:

@@ -11,9 +11,9 @@ from moderation.communities.create import create_community
 from moderation.files.tables import Row, read_rows
 from moderation.intake.incoming import Incoming
 from moderation.intake.receive import receive
-from moderation.models import Community, Origin, User, Verdict
+from moderation.models import Automation, Community, Origin, User, Verdict
+from moderation.policy.automations import save_automation
 from moderation.policy.rules import add_rule
-from moderation.policy.watch_list import watch
 from moderation.reports.file import file_report
 from moderation.review.decide import decide
 
@@ -32,7 +32,8 @@ def load_demo(admin: User) -> None:
         return
     community = create_community(SLUG, "Spokes forum", admin=admin, public_form=True)
     rules = {title: add_rule(community, title, text) for title, text in RULES.items()}
-    watch(community, "home address", holds=True)
+    addresses = Automation(name="Home addresses", when={"words": ["home address"]}, then=["hold"])
+    save_automation(community, addresses, None, by=admin)
     moderators = cycle([add_member(community, name) for name in ("demo-ana", "demo-ben")])
     reasons = {reason.slug: reason for reason in community.reasons.all()}
 

@@ -31,6 +31,8 @@ class CommentRows:
         sent = {name: row[name] for name in COLUMNS if row.get(name, "") != ""}
         if isinstance(sent.get("mentions"), str):
             sent["mentions"] = re.findall(r"[^\s,;\[\]\"']+", sent["mentions"])
+        if isinstance(listed := sent.get("attachments"), str):
+            sent["attachments"] = [{"url": url} for url in re.findall(r"\w+://[^\s\"']+", listed)]
         if "id" not in row:
             # From its content, so that loading the file again adds nothing.
             content = hashlib.sha256(ascii(sent).encode()).hexdigest()[:20]

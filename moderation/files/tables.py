@@ -8,6 +8,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 from itertools import chain, islice
 from pathlib import Path
@@ -57,18 +58,28 @@ def read_rows(
     The header is the first line that names `key_column`. `columns` is for a file that has none.
     """
     suffixes = {suffix.lower() for suffix in path.suffixes}
-    try:
-        content = _content(path, megabytes)
+    with _as_bad_file():
         if ".xlsx" in suffixes:
-            records = _sheet(content, megabytes)
+            records = _sheet(_content(path, megabytes), megabytes)
         else:
-            text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-            del content
+            text = read_text(path, megabytes)
             if suffixes & _JSON_SUFFIXES:
                 yield from _json_rows(text, on_bad_row)
                 return
             records = _records(text, *_separator(text, key_column, len(columns)))
         yield from _under_the_header(records, key_column, columns, on_bad_row)
+
+
+def read_text(path: Path, megabytes: int) -> str:
+    with _as_bad_file():
+        content = _content(path, megabytes)
+    return UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+
+
+@contextmanager
+def _as_bad_file() -> Iterator[None]:
+    try:
+        yield
     except (EOFError, OSError, zipfile.BadZipFile, zlib.error) as error:
         raise BadFile(getattr(error, "strerror", None) or str(error)) from None
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from moderation.cases.complaints import follow_complaints
 from moderation.cases.lines import leave_shared_case
 from moderation.cases.rank import open_case
-from moderation.intake.incoming import Incoming
+from moderation.intake.incoming import Incoming, attached
 from moderation.models import (
     Case,
     Comment,
@@ -62,7 +62,8 @@ def _edit(change: Change, comment: Comment, sent: Incoming, origin: Origin) -> R
     revision = sent.as_revision(
         comment=comment, number=(before.number or 0) + 1, origin=origin, received_at=change.now
     )
-    revision.url, revision.facts = revision.url or before.url, before.facts
+    revision.url = revision.url or before.url
+    revision.facts = (before.facts or {}) | attached(sent.details) or None
     revision.save()
     comment.current, comment.score, comment.decision, comment.wave = revision, None, None, None
     comment.version += 1

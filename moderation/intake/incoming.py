@@ -21,6 +21,7 @@ class Details:
     votes: int | None = None
     reposts: int | None = None
     client: str | None = None
+    attachments: Sequence[Mapping[str, str]] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,7 @@ class Incoming:
     edited_at: datetime | None = None
     metadata: dict[str, Any] | None = None
     details: Details | None = None
+    channel: str | None = None
 
     def as_revision(self, **more: Any) -> Revision:
         return Revision(text=self.text, url=self.url or "", metadata=self.metadata, **more)
@@ -63,4 +65,11 @@ def facts_of(
         "quote": details.quote,
         "repost": details.repost,
     }
-    return {name: value for name, value in facts.items() if value} or None
+    return {name: value for name, value in facts.items() if value} | attached(details) or None
+
+
+def attached(details: Details | None) -> dict[str, Any]:
+    """Return the fact of the attachments. An empty list says that there are none."""
+    return (
+        {"attachments": details.attachments} if details and details.attachments is not None else {}
+    )

@@ -89,6 +89,7 @@ def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Co
             community_id=change.community.pk,
             external_id=sent.id,
             author_id=authors.get(sent.author or ""),
+            channel=sent.channel or "",
             thread=sent.thread or "",
             parent=sent.parent or "",
             created_at=sent.created_at or change.now,

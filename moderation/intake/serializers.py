@@ -14,8 +14,9 @@ from moderation.record.text import storable
 _URL_BYTES = 2000
 _MENTIONS = 100
 _CATEGORIES = 20
+_ATTACHMENTS = 20
 _LARGEST = 2**31 - 1
-_DETAILS = ("mentions", "quote", "repost", "votes", "reposts", "client")
+_DETAILS = ("mentions", "quote", "repost", "votes", "reposts", "client", "attachments")
 
 
 def _count(least: int = 0) -> serializers.IntegerField:
@@ -46,10 +47,17 @@ class AuthorSerializer(serializers.Serializer):
         return given and {storable(name): value for name, value in given.items()}
 
 
+class AttachmentSerializer(serializers.Serializer):
+    url = Text(_URL_BYTES)
+    type = optional_text(100)
+    name = optional_text(255)
+
+
 class IncomingCommentSerializer(serializers.Serializer):
     id = Text(ID_LENGTH)
     text = Text(TEXT_LENGTH)
     author = IdOr(AuthorSerializer, **OPTIONAL)
+    channel = optional_text(ID_LENGTH)
     thread = optional_text(ID_LENGTH)
     parent = optional_text(ID_LENGTH)  # type: ignore[assignment]
     url = optional_text(_URL_BYTES)
@@ -62,6 +70,9 @@ class IncomingCommentSerializer(serializers.Serializer):
     votes = _count(-_LARGEST)
     reposts = _count()
     client = optional_text(100)
+    attachments = serializers.ListField(
+        child=AttachmentSerializer(), max_length=_ATTACHMENTS, **OPTIONAL
+    )
 
     def validate_url(self, url: str | None) -> str | None:
         if url and not re.match(r"https?://\S", url, re.IGNORECASE):

@@ -17,7 +17,7 @@ from moderation.management.base import FlagdeskCommand, find_community
 from moderation.models.comment import TEXT_LENGTH
 from moderation.models.scoring import BASE_MODEL
 from moderation.record.text import storable
-from moderation.scoring.live_model import cascade_of
+from moderation.scoring.live_model import cascade_of, with_rules
 
 Parsed = TypeVar("Parsed")
 _MOST_NAMED = 50
@@ -110,6 +110,7 @@ class ScoringCommand(FileCommand):
         name = options["model"]
         if community and name in (None, BASE_MODEL, *versions):
             cascade = cascade_of(community, versions.get(name) if name else community.live_model)
+            cascade = with_rules(community, cascade)
         elif name in (None, BASE_MODEL, *BASES):
             cascade = base_model(name if name in BASES else ENGLISH)
         elif Path(name, "manifest.json").exists():

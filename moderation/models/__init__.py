@@ -1,7 +1,8 @@
 from moderation.models.appeal import Appeal
+from moderation.models.automation import Automation, Hit
 from moderation.models.case import Case, Note, Skip
 from moderation.models.comment import Author, Comment, Revision, Status
-from moderation.models.community import Community, Member, Reason, Rule, User, WatchedPhrase
+from moderation.models.community import Community, Member, Reason, Rule, User
 from moderation.models.connection import Connection, Delivery
 from moderation.models.credential import ApiKey, PersonalToken, SignInLink
 from moderation.models.decision import Decision, Verdict, Wording
@@ -10,6 +11,7 @@ from moderation.models.label import Label
 from moderation.models.notice import Notice
 from moderation.models.origin import Origin
 from moderation.models.report import Report
+from moderation.models.rule import LearnedRule, RuleLabel
 from moderation.models.sanction import AuthorNote, Sanction
 from moderation.models.scoring import Fingerprint, Heartbeat, ModelVersion, Score, ScoringJob
 from moderation.models.search import SearchEntry
@@ -21,6 +23,7 @@ __all__ = [
     "Appeal",
     "Author",
     "AuthorNote",
+    "Automation",
     "Case",
     "Comment",
     "Community",
@@ -30,7 +33,9 @@ __all__ = [
     "Event",
     "Fingerprint",
     "Heartbeat",
+    "Hit",
     "Label",
+    "LearnedRule",
     "Member",
     "ModelVersion",
     "Note",
@@ -42,6 +47,7 @@ __all__ = [
     "Report",
     "Revision",
     "Rule",
+    "RuleLabel",
     "Sanction",
     "Score",
     "ScoringJob",
@@ -53,6 +59,5 @@ __all__ = [
     "Tally",
     "User",
     "Verdict",
-    "WatchedPhrase",
     "Wording",
 ]

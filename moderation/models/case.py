@@ -37,7 +37,8 @@ class Case(models.Model):
         COPY = "copy", "A copy of a removed comment"
         TEACHING = "teaching", "Teaching case"
         REPORT = "report", "Reported"
-        WATCH_LIST = "watch_list", "On the watch list"
+        RULE = "rule", "Seems to break a rule"
+        AUTOMATION = "automation", "Caught by an automation"
         WATCHED = "watched", "By a watched author"
         EDIT = "edit", "Edited while hidden"
         APPEAL = "appeal"
@@ -64,6 +65,8 @@ class Case(models.Model):
     categories = models.CharField(max_length=100, blank=True)
     report_weight = models.FloatField(default=0)
     urgent_since = models.DateTimeField(null=True)
+    # By an automation.
+    marked_urgent = models.BooleanField(default=False)
     queue_rank = models.DateTimeField()
     wave = models.BigIntegerField(null=True)
     line_count = models.PositiveIntegerField(default=1)
@@ -122,8 +125,9 @@ class Case(models.Model):
         return SELF_HARM in self.categories.split()
 
     @property
-    def reads_as_urgent(self) -> bool:
-        return self.needs_support or "threat" in self.categories.split()
+    def is_urgent_in_itself(self) -> bool:
+        """Whether it is urgent whatever its reports say."""
+        return self.marked_urgent or self.needs_support or "threat" in self.categories.split()
 
     @property
     def is_teaching(self) -> bool:

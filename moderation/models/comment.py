@@ -73,6 +73,7 @@ class Comment(models.Model):
     author = models.ForeignKey(
         Author, models.PROTECT, null=True, related_name="comments", db_index=False
     )
+    channel = models.CharField(max_length=ID_LENGTH, blank=True)
     thread = models.CharField(max_length=ID_LENGTH, blank=True)
     parent = models.CharField(max_length=ID_LENGTH, blank=True)
     created_at = models.DateTimeField()
@@ -135,6 +136,10 @@ class Comment(models.Model):
         return self.case if self.case and self.case.is_open else None
 
     @property
+    def authors_mark(self) -> str | None:
+        return self.author.mark if self.author else None
+
+    @property
     def is_shown(self) -> bool:
         """Whether the platform's users can read it."""
         return self.status in (Status.PENDING, Status.VISIBLE)
@@ -159,7 +164,7 @@ class Revision(models.Model):
     state = models.CharField(max_length=7, choices=State, default=State.STORED)
     url = models.TextField(blank=True)
     metadata = models.JSONField(null=True)
-    # What the platform said, on arrival, of its author and of whom it refers to.
+    # What the platform said, on arrival, of its author, its attachments and whom it refers to.
     facts = models.JSONField(null=True)
     origin = models.CharField(max_length=10, choices=Origin)
     received_at = models.DateTimeField()
@@ -173,6 +178,11 @@ class Revision(models.Model):
     @property
     def has_text(self) -> bool:
         return self.state == self.State.STORED
+
+    @property
+    def attachments(self) -> list[dict[str, str]] | None:
+        """None if the platform did not say."""
+        return (self.facts or {}).get("attachments")
 
     @property
     def last_score(self) -> "Score | None":

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from ml.scores import THRESHOLD
 
+KEY_LENGTH = 40
 _CHANCE = [MinValueValidator(0.01), MaxValueValidator(1)]
 FIRST_SUPPORT_MESSAGE = (
     "One of our moderators read your comment and wanted to check on you. You are not in trouble. "
@@ -161,12 +162,23 @@ class Member(models.Model):
 
 
 class Rule(models.Model):
-    """Retired, never deleted or reworded, so that a removal cites what it cited then."""
+    """Retired, never deleted or reworded, so that a removal cites what it cited then.
+
+    Its rewordings share its key.
+    """
 
     community = models.ForeignKey(Community, models.CASCADE, related_name="rules")
+    key = models.SlugField(max_length=KEY_LENGTH, db_index=False)
     number = models.PositiveSmallIntegerField()
     title = models.CharField(max_length=80)
     text = models.TextField("what it means", max_length=1000, blank=True)
+    # Examples that an admin wrote.
+    breaks = models.JSONField(default=list, blank=True)
+    fine = models.JSONField(default=list, blank=True)
+    opens_cases = models.BooleanField(
+        "open a case for each new comment that seems to break it", default=False
+    )
+    threshold = models.FloatField("from a chance of", default=THRESHOLD, validators=_CHANCE)
     retired = models.BooleanField(default=False)
 
     class Meta:
@@ -176,7 +188,12 @@ class Rule(models.Model):
                 fields=["community", "number"],
                 condition=models.Q(retired=False),
                 name="one_rule_a_number",
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["community", "key"],
+                condition=models.Q(retired=False),
+                name="one_rule_a_key",
+            ),
         ]
 
 
@@ -192,13 +209,3 @@ class Reason(models.Model):
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["community", "slug"], name="one_reason")]
-
-
-class WatchedPhrase(models.Model):
-    community = models.ForeignKey(Community, models.CASCADE, related_name="watch_list")
-    phrase = models.CharField("word or phrase", max_length=100)
-    holds = models.BooleanField("hold the comment until it is decided", default=False)
-
-    class Meta:
-        ordering = ["phrase"]
-        constraints = [models.UniqueConstraint(fields=["community", "phrase"], name="one_phrase")]

@@ -7,6 +7,7 @@ from typing import Self
 from django.db import models
 from django.db.models import OuterRef, Q
 
+from moderation.models.automation import Hit
 from moderation.models.case import Case
 from moderation.models.comment import OWN_PART, Comment, Revision, Status
 from moderation.models.community import Community, Rule, User
@@ -59,6 +60,8 @@ class Decision(models.Model):
     removes_copies = models.BooleanField(default=False)
     # For the policy's removal of such a copy: that person's decision.
     copy_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
+    # For an automation's removal.
+    hit = models.ForeignKey(Hit, null=True, related_name="+", **OWN_PART)
     # Whether the comment was live at the time.
     is_live = models.BooleanField(default=True)
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from django.db import models
 from django.utils import timezone
 
+from moderation.models.automation import Hit
 from moderation.models.comment import Author
 from moderation.models.community import Community, User
 
@@ -26,7 +27,9 @@ class Sanction(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     # The author reads this.
     reason = models.TextField()
-    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # One of these two.
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    hit = models.ForeignKey(Hit, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField()
     # None for a warning, and for a ban with no end.
     until = models.DateTimeField(null=True)

@@ -32,6 +32,8 @@ class Score(models.Model):
     # What the base model would have given.
     base = models.FloatField(null=True)
     categories = models.JSONField()
+    # The chance of each learned rule, by key.
+    rules = models.JSONField(null=True)
     stages = models.JSONField()
     # [start, end) in code points, of the words that drove the score.
     highlights = models.JSONField()

@@ -1,1 +1,1 @@
-"""Thresholds, rules and the watch list, and how a score becomes a status and a case."""
+"""Thresholds, rules and automations, and how they give a comment its status and its case."""

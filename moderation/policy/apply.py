@@ -1,138 +1,160 @@
-"""Turn a score into a status and a case."""
+"""Carry out what the policy says: when a text is scored, reported or decided."""
 
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
+from typing import Any
 
-from ml.scores import is_at_risk
+from ml.scores import Result
 from moderation.alerts.notices import raise_notice
-from moderation.cases.rank import open_case, weigh
-from moderation.models import Author, Case, Comment, Event, Notice, Score, Status, Verdict
+from moderation.cases.rank import open_case, rank
+from moderation.models import Automation, Case, Comment, Event, Hit, Notice, Status, Verdict
+from moderation.policy import actions
+from moderation.policy.gather import automations_of, facts_of, policy_of, stored_result
+from moderation.policy.outcome import Match, Outcome, outcome
+from moderation.policy.sanctions import STRIKES, lift_unfounded, sanction_for
 from moderation.record.change import Change
 from moderation.review.copies import Original
 from moderation.review.decide import record_decisions
 
-TRUSTED_THRESHOLD = 0.9
-# These open a case whatever the text says.
-_ROUTINE = (Case.Cause.EDIT, Case.Cause.LANGUAGE, Case.Cause.UNSCORED, Case.Cause.WATCHED)
+_REPORTS = "reports_at_least"
 
 
-class Policy:
-    """A community's policy, applied within one change."""
+class Enforcer:
+    """Applies a community's policy to some comments, within one change."""
 
-    def __init__(self, change: Change) -> None:
-        self.change = change
-        self.community = change.community
-        self._removed = 0
+    def __init__(
+        self,
+        change: Change,
+        results: Mapping[Comment, Result],
+        copies: Mapping[int, Original] | None = None,
+        *,
+        as_of_now: bool = False,
+    ) -> None:
+        self.change, self.policy = change, policy_of(change.community)
+        self._facts = facts_of(results, self.policy.automations, change.now if as_of_now else None)
+        self._copies = copies or {}
+        self._removed: list[Comment] = []
         self._over_cap = 0
+        for comment, facts in self._facts.items():
+            if copy := self._copies.get(comment.pk):
+                facts.is_copy, facts.copies_are_removed = True, copy.removes
 
-    def set_status(
-        self, comment: Comment, *, held_by_phrase: bool, provisional: bool, copy: Original | None
-    ) -> None:
-        """Give a new text its status. Scoring an old text again never holds or removes."""
-        if comment.status != Status.PENDING:
-            return
-        assert comment.score
-        # Context may rank or open a case. Only what was written may hold or remove.
-        score = min(comment.score.value, comment.score.stages.get("text", 1))
-        # Nobody is hidden by a score while they may be asking for help.
-        if is_at_risk(comment.score.categories):
-            score = 0
-        removes = _reaches(comment, score, self.community.removes_from)
-        holds = _reaches(comment, score, self.community.hold_threshold) or held_by_phrase
-        holds |= bool(copy and copy.removes) and not is_at_risk(comment.score.categories)
-        # Neither the n-gram stage alone nor a guess at another language is trusted to remove.
-        if (
-            copy
-            and copy.removes
-            and not is_at_risk(comment.score.categories)
-            and self._within_cap()
-        ):
-            rule = copy.removal.rule
-            made = record_decisions(self.change, [comment], Verdict.REMOVE, by=None, rule=rule)
-            made[0].copy_of = copy.removal
-        elif removes and not provisional and comment.score.checked and self._within_cap():
-            record_decisions(self.change, [comment], Verdict.REMOVE, by=None)
+    def outcome(self, comment: Comment, applies: Callable[[Automation], bool]) -> Outcome:
+        return outcome(self._facts[comment], self.policy, applies)
+
+    def set_status(self, comment: Comment, found: Outcome) -> None:
+        """Give a comment that no person has decided its status, and sanction its author."""
+        if found.status == Status.REMOVED and self._is_within_cap():
+            self._remove(comment, found.remover)
         else:
-            status = Status.HELD if removes or holds else Status.VISIBLE
+            status = Status.VISIBLE if found.status == Status.VISIBLE else Status.HELD
             self.change.log(Event.Kind.SCORED, comment, status)
+        self.sanction(comment, found)
 
-    def review(
-        self, comment: Comment, *, watched: bool, is_copy: bool, is_second_look: bool
-    ) -> None:
-        """Open the comment's case if it needs one, or rank the one that it has."""
-        assert comment.score
-        if case := comment.open_case:
-            self.reweigh(case, comment, comment.score)
-        elif (
-            comment.status in (Status.VISIBLE, Status.HELD)
-            and comment.decision_id is None
-            and comment.is_live
-            and (cause := self._cause(comment, watched, is_copy, is_second_look))
-        ):
+    def review(self, comment: Comment, found: Outcome, cause: Case.Cause | None) -> None:
+        """Record the automations' hits, and open the comment's case if it needs one."""
+        for match in found.matches:
+            self.hit(comment, match)
+        # Whatever is held must reach a person, though the policy may have changed since.
+        cause = cause or (Case.Cause.MODEL if comment.status == Status.HELD else None)
+        if cause and _is_undecided(comment):
             open_case(self.change, comment, cause)
+        if found.is_urgent and (case := comment.open_case):
+            case.marked_urgent = True
+            rank(self.change, case, urgent=True)
 
-    def reweigh(self, case: Case, comment: Comment, score: Score) -> None:
-        """Rank the case by a new score for one of the comment's texts, if it is about that text.
+    def sanction(self, comment: Comment, found: Outcome) -> None:
+        for match in found.sanctions:
+            sanction_for(self.change, comment, self.hit(comment, match))
 
-        It turns to another text if the model flags that one, or if nothing spoke against the old.
-        """
-        threshold = self.community.review_threshold
-        if case.comment_id == comment.pk and score.revision_id != case.revision_id:
-            is_flagged = _reaches(comment, score.value, threshold) or is_at_risk(score.categories)
-            if score.revision_id == comment.current_id:
-                is_routine = (
-                    case.cause in _ROUTINE and case.score < threshold and not case.report_weight
-                )
-                turns = (is_flagged or is_routine) and not comment.decision_id
-            else:
-                turns = is_flagged and (score.value > case.score or is_at_risk(score.categories))
-            if not turns:
-                return
-            case.revision_id = score.revision_id
-        weigh(self.change, case, score.value, score.categories)
+    def hit(self, comment: Comment, match: Match) -> Hit:
+        key = (comment.revision.pk, match.automation.pk)
+        if key not in self._hits:
+            self._hits[key] = Hit(revision_id=key[0], on=match.on, created_at=self.change.now)
+            self.change.save(self._hits[key])
+        self._hits[key].automation = match.automation
+        return self._hits[key]
 
     def finish(self) -> None:
         if self._over_cap:
             raise_notice(self.change, Notice.Kind.REMOVAL_CAP, add=self._over_cap)
+        if self._removed:
+            _count_strikes(self.change, self._removed)
 
-    def _cause(
-        self, comment: Comment, watched: bool, is_copy: bool, is_second_look: bool
-    ) -> Case.Cause | None:
-        assert comment.score
-        if is_at_risk(comment.score.categories):
-            return Case.Cause.SELF_HARM
-        if _reaches(comment, comment.score.value, self.community.review_threshold):
-            return Case.Cause.SECOND_LOOK if is_second_look else Case.Cause.MODEL
-        if is_copy:
-            return Case.Cause.COPY
-        if is_second_look:
-            return None
-        if watched:
-            return Case.Cause.WATCH_LIST
-        if comment.author and comment.author.mark == Author.Mark.WATCHED:
-            return Case.Cause.WATCHED
-        if self.community.reviews_unchecked and not comment.score.checked:
-            return Case.Cause.LANGUAGE
-        return Case.Cause.MODEL if comment.status == Status.HELD else None
+    def _remove(self, comment: Comment, remover: Match | None) -> None:
+        copy = self._copies.get(comment.pk)
+        original = copy.removal if copy and copy.removes and not remover else None
+        cited = self.policy.rules.get(remover.then[actions.REMOVE]) if remover else None
+        rule = original.rule if original else cited
+        (decision,) = record_decisions(self.change, [comment], Verdict.REMOVE, by=None, rule=rule)
+        decision.copy_of, decision.hit = original, remover and self.hit(comment, remover)
+        self._removed.append(comment)
 
-    def _within_cap(self) -> bool:
-        if self._removed_in_the_last_hour + self._removed >= self.community.removal_cap:
-            self._over_cap += 1
-            return False
-        self._removed += 1
-        return True
+    def _is_within_cap(self) -> bool:
+        is_within = self._removed_earlier + len(self._removed) < self.change.community.removal_cap
+        self._over_cap += not is_within
+        return is_within
 
     @cached_property
-    def _removed_in_the_last_hour(self) -> int:
+    def _removed_earlier(self) -> int:
         since = self.change.now - timedelta(hours=1)
-        return self.community.decisions.filter(by=None, created_at__gt=since).count()
+        return self.change.community.decisions.filter(by=None, created_at__gt=since).count()
+
+    @cached_property
+    def _hits(self) -> dict[tuple[int, int], Hit]:
+        stored = Hit.objects.filter(revision__in=[comment.current_id for comment in self._facts])
+        return {(hit.revision_id, hit.automation_id): hit for hit in stored}
 
 
-def for_author(comment: Comment, threshold: float) -> float:
-    """Return the threshold as it applies to the comment: higher, if its author is trusted."""
-    is_trusted = comment.author and comment.author.mark == Author.Mark.TRUSTED
-    return max(threshold, TRUSTED_THRESHOLD) if is_trusted else threshold
+def after_a_report(change: Change, comment: Comment) -> None:
+    """Apply the automations that count reports. One that is not yet scored gets its turn then."""
+    is_open_to_it = comment.is_live and comment.score and _is_undecided(comment)
+    if not (is_open_to_it and automations_of(change.community).using(_REPORTS)):
+        return
+    enforcer = Enforcer(change, _results([comment]))
+    found = enforcer.outcome(comment, lambda automation: _REPORTS in automation.when)
+    if any(
+        not match.then.keys().isdisjoint({actions.HOLD, actions.REMOVE}) for match in found.matches
+    ):
+        # Only the automation may hide it: thresholds have had their turn.
+        enforcer.set_status(comment, found if found.remover else replace(found, status=Status.HELD))
+    else:
+        enforcer.sanction(comment, found)
+    enforcer.review(comment, found, None)
+    enforcer.finish()
 
 
-def _reaches(comment: Comment, score: float, threshold: float | None) -> bool:
-    return threshold is not None and score >= for_author(comment, threshold)
+def after_decisions(change: Change, comments: Sequence[Comment], **_: Any) -> None:
+    """Follow a person's decision or undo with the automations that count strikes."""
+    if automations_of(change.community).using(STRIKES):
+        change.write()
+        lift_unfounded(change, comments)
+        _count_strikes(change, [one for one in comments if one.status == Status.REMOVED])
+
+
+def _count_strikes(change: Change, removed: Sequence[Comment]) -> None:
+    if not automations_of(change.community).using(STRIKES):
+        return
+    change.write()
+    results = _results(removed)
+    enforcer = Enforcer(change, results, as_of_now=True)
+    for comment in results:
+        found = enforcer.outcome(comment, _sanctions_for_strikes)
+        for match in found.matches:
+            enforcer.hit(comment, match)
+        enforcer.sanction(comment, found)
+
+
+def _sanctions_for_strikes(automation: Automation) -> bool:
+    then = actions.parsed(automation.then)
+    return STRIKES in automation.when and (actions.WARN in then or actions.MUTE in then)
+
+
+def _is_undecided(comment: Comment) -> bool:
+    return comment.status in (Status.VISIBLE, Status.HELD) and not comment.decision_id
+
+
+def _results(comments: Sequence[Comment]) -> dict[Comment, Result]:
+    return {comment: stored_result(comment.score) for comment in comments if comment.score}

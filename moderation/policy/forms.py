@@ -1,8 +1,17 @@
+from collections.abc import Mapping
+from typing import Any, cast
+
 from django import forms
 
 from moderation.communities.settings_page import CommunityForm
-from moderation.models import Community, Rule, WatchedPhrase
-from moderation.web.forms import Paragraphs
+from moderation.models import Automation, Community, Rule
+from moderation.policy import actions, fields
+from moderation.policy.conditions import CONDITIONS
+from moderation.record.text import storable
+from moderation.web.forms import EditForm, Paragraphs
+
+_MOST_EXAMPLES = 500
+_LONGEST_EXAMPLE = 5000
 
 
 class PolicyForm(CommunityForm):
@@ -19,29 +28,147 @@ class PolicyForm(CommunityForm):
 
     def clean(self) -> None:
         super().clean()
-        lowest = 0.0
-        for name in ("review_threshold", "hold_threshold", "remove_threshold"):
-            if (threshold := self.cleaned_data.get(name)) is None:
-                continue
-            if threshold < lowest:
-                self.add_error(
-                    name, f"Must be at least {lowest}: it is stricter than the one before."
-                )
-            lowest = threshold
+        check_order(self)
+
+
+def check_order(form: forms.BaseForm) -> None:
+    lowest = 0.0
+    for name in ("review_threshold", "hold_threshold", "remove_threshold"):
+        if (threshold := form.cleaned_data.get(name)) is None:
+            continue
+        if threshold < lowest:
+            form.add_error(name, f"Must be at least {lowest}: it is stricter than the one before.")
+        lowest = threshold
+
+
+class Examples(forms.Field):
+    """Texts, one a line."""
+
+    widget = forms.Textarea({"rows": 3})
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> list[str]:
+        texts = value if isinstance(value, list) else str(value or "").splitlines()
+        if not all(isinstance(text, str) for text in texts):
+            raise forms.ValidationError("Give a list of texts, each in quotes.")
+        if len(texts) > _MOST_EXAMPLES or any(len(text) > _LONGEST_EXAMPLE for text in texts):
+            raise forms.ValidationError(
+                f"At most {_MOST_EXAMPLES}, of {_LONGEST_EXAMPLE:,} characters each."
+            )
+        return [" ".join(storable(text).split()) for text in texts if text.strip()]
 
 
 class RuleForm(forms.ModelForm):
+    breaks = Examples(
+        label="Comments that break it",
+        required=False,
+        help_text="Optional, one a line. Five of each kind is a good start.",
+    )
+    fine = Examples(label="Comments that come close, but are fine", required=False)
+
     class Meta:
         model = Rule
-        fields = ["title", "text"]
+        fields = ["title", "text", "breaks", "fine"]
         field_classes = {"text": Paragraphs}
         widgets = {"text": forms.Textarea({"rows": 2})}
 
 
-class WatchForm(forms.ModelForm):
-    class Meta:
-        model = WatchedPhrase
-        fields = ["phrase", "holds"]
+class EditRuleForm(EditForm, RuleForm):
+    pass
+
+
+class WhenForm(forms.Form):
+    """An automation's name and conditions, from a page or from a file."""
+
+    name = forms.CharField(max_length=80, help_text="Moderators and authors read this.")
+    trial = forms.BooleanField(
+        label="Run it as a trial: count its hits, and do nothing", required=False
+    )
+
+    def __init__(self, rule_titles: Mapping[str, str], *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, condition in CONDITIONS.items():
+            field = self.fields[name] = condition.field(label=condition.says, required=False)
+            if isinstance(field, fields.RuleChances):
+                field.offer(rule_titles.items())
+
+    @property
+    def when(self) -> dict[str, Any]:
+        given = {name: self.cleaned_data.get(name) for name in CONDITIONS}
+        return {name: value for name, value in given.items() if value not in (None, "", [])}
+
+    def clean(self) -> None:
+        if not self.when and not self.errors.keys() & CONDITIONS.keys():
+            raise forms.ValidationError("Say when it should act.")
+
+    def automation(self, then: list[str]) -> Automation:
+        sent = self.cleaned_data
+        return Automation(name=sent["name"], when=self.when, then=then, is_trial=sent["trial"])
+
+
+class AutomationForm(WhenForm):
+    action = forms.ChoiceField(required=False)
+    urgent = forms.BooleanField(label=actions.SAID[actions.URGENT], required=False)
+    sanction = forms.ChoiceField(
+        choices=[
+            ("", "do nothing to its author"),
+            (actions.WARN, actions.SAID[actions.WARN]),
+            (actions.MUTE, f"{actions.SAID[actions.MUTE]} for"),
+        ],
+        required=False,
+    )
+    length = fields.Period(required=False, initial="1h")
+
+    def __init__(self, rule_titles: Mapping[str, str], data: Any, start: Automation | None) -> None:
+        super().__init__(
+            rule_titles, data, initial=_initial(start) if start else {"action": actions.REVIEW}
+        )
+        self._keys = rule_titles.keys()
+        plain = (actions.REVIEW, actions.HOLD, actions.REMOVE)
+        every = [*plain, *(f"{actions.REMOVE}:{key}" for key in rule_titles), actions.LEAVE_ALONE]
+        choices = [(one, actions.sentence([one], rule_titles)) for one in every]
+        cast(forms.ChoiceField, self.fields["action"]).choices = [
+            *choices,
+            ("", "treat it as usual"),
+        ]
+
+    @property
+    def conditions(self) -> list[tuple[forms.BoundField, bool]]:
+        """Each condition's field, and whether it is in use."""
+        return [
+            (
+                self[name],
+                name in self.initial if not self.is_bound else self[name].value() not in (None, ""),
+            )
+            for name in CONDITIONS
+        ]
+
+    def clean(self) -> None:
+        sent = self.cleaned_data
+        mute = f"{actions.MUTE}:{sent.get('length') or ''}"
+        then = [
+            sent.get("action"),
+            sent.get("urgent") and actions.URGENT,
+            mute if sent.get("sanction") == actions.MUTE else sent.get("sanction"),
+        ]
+        super().clean()
+        self.then = actions.checked(list(filter(None, then)), self._keys)
+
+
+def _initial(automation: Automation) -> dict[str, Any]:
+    then = actions.parsed(automation.then)
+    others = (actions.URGENT, actions.WARN, actions.MUTE)
+    return {
+        **automation.when,
+        "name": automation.name,
+        "trial": automation.is_trial,
+        "action": next((one for one in automation.then if not one.startswith(others)), ""),
+        "urgent": actions.URGENT in then,
+        "sanction": next((name for name in others[1:] if name in then), ""),
+        "length": then.get(actions.MUTE, "1h"),
+    }
 
 
 class SupportForm(CommunityForm):

@@ -6,7 +6,7 @@ from ml.scores import Result
 from moderation.cases.lines import bump_version
 from moderation.cases.rank import open_case, weigh
 from moderation.models import Case, Comment, Status
-from moderation.policy.apply import for_author
+from moderation.policy.outcome import for_author
 from moderation.record.change import Change
 
 # A harmless line joins a case only if the message leaves this much less doubt with it.
@@ -20,7 +20,7 @@ def review_together(
     assert comment.score
     if comment.open_case or not all(map(_undecided, [*earlier, comment])):
         return
-    threshold = for_author(comment, change.community.review_threshold)
+    threshold = for_author(comment.authors_mark, change.community.review_threshold)
     alone = comment.score.value >= threshold
     case = next((line.open_case for line in reversed(earlier) if line.open_case), None)
     if case is None:

@@ -1,6 +1,6 @@
-"""An admin's pages for thresholds, rules and the watch list."""
+"""An admin's pages for thresholds, rules and automations."""
 
-from functools import partial
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -9,8 +9,18 @@ from django.views.decorators.http import require_POST
 from moderation.communities.settings_page import settings_page
 from moderation.models import Member
 from moderation.policy import forms
-from moderation.policy.rules import add_rule, retire_rule, reword_rule
-from moderation.policy.watch_list import unwatch, watch
+from moderation.policy.automations import (
+    DAYS,
+    READY_MADE,
+    listed,
+    retire_automation,
+    save_automation,
+    sentence,
+)
+from moderation.policy.backtest import hits_by_automation, recent_facts
+from moderation.policy.outcome import Automations, Policy
+from moderation.policy.rules import add_rule, change_rule, retire_rule
+from moderation.record.errors import Conflict
 from moderation.web.access import admin_page, done, page
 from moderation.web.forms import accepted
 
@@ -19,9 +29,14 @@ from moderation.web.forms import accepted
 def rules(request: HttpRequest, member: Member, id: int | None = None) -> HttpResponse:
     community = member.community
     rule = get_object_or_404(community.rules, pk=id) if id else None
-    form = forms.RuleForm(request.POST or None, instance=rule)
-    if accepted(form, partial(reword_rule, rule) if rule else partial(add_rule, community)):
-        return done(request, member, "rules", "Saved the rule.")
+    form = (forms.EditRuleForm if rule else forms.RuleForm)(request.POST or None, instance=rule)
+    saved = []
+
+    def save(**values: Any) -> None:
+        saved.append(change_rule(rule, **values) if rule else add_rule(community, **values))
+
+    if accepted(form, save):
+        return done(request, member, "teach-rule", "Saved the rule.", saved[0].key)
     standing = community.rules.filter(retired=False)
     return page(request, member, "policy/rules.html", form=form, rules=standing, edited=rule)
 
@@ -34,18 +49,56 @@ def delete_rule(request: HttpRequest, member: Member, id: int) -> HttpResponse:
 
 
 @admin_page
-def watch_list(request: HttpRequest, member: Member) -> HttpResponse:
-    form = forms.WatchForm(request.POST or None)
-    if not accepted(form, partial(watch, member.community)):
-        return page(request, member, "policy/watch_list.html", form=form)
-    return done(request, member, "watch-list", "Added. It applies to comments from now on.")
+def automations(request: HttpRequest, member: Member) -> HttpResponse:
+    found = listed(member.community)
+    return page(
+        request, member, "policy/automations.html", listed=found, ready_made=READY_MADE, days=DAYS
+    )
+
+
+@admin_page
+def automation(request: HttpRequest, member: Member, id: int | None = None) -> HttpResponse:
+    community = member.community
+    old = get_object_or_404(community.automations, pk=id) if id else None
+    start = old or READY_MADE.get(request.GET.get("from", ""))
+    form = forms.AutomationForm(_titles(member), request.POST or None, start)
+
+    def save(**_: Any) -> None:
+        save_automation(community, form.automation(form.then), old, by=member.user)
+
+    if accepted(form, save):
+        return done(request, member, "automations", "Saved. It applies to comments from now on.")
+    return page(request, member, "policy/automation.html", form=form, edited=old)
 
 
 @admin_page
 @require_POST
-def delete_phrase(request: HttpRequest, member: Member, id: int) -> HttpResponse:
-    unwatch(member.community, id)
-    return done(request, member, "watch-list", "Taken off the list.")
+def try_automation(request: HttpRequest, member: Member) -> HttpResponse:
+    """Show what the form's automation would have done, by itself."""
+    titles, sent = _titles(member), request.POST.copy()
+    sent["name"] = "tried"
+    if not (form := forms.AutomationForm(titles, sent, None)).is_valid():
+        return page(request, member, "policy/tried.html", form=form)
+    tried = form.automation(form.then)
+    alone = Automations([tried])
+    facts = recent_facts(member.community, alone)
+    hits = hits_by_automation(Policy(member.community, {}, alone), facts)[tried.name]
+    return page(
+        request,
+        member,
+        "policy/tried.html",
+        sentence=sentence(tried, titles),
+        hits=hits,
+        of=len(facts),
+    )
+
+
+@admin_page
+@require_POST
+def delete_automation(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    if not retire_automation(member.community, id, by=member.user):
+        raise Conflict("That automation was changed or deleted meanwhile.", cause="changed")
+    return done(request, member, "automations", "Deleted the automation. What it did stands.")
 
 
 @admin_page
@@ -56,3 +109,7 @@ def policy(request: HttpRequest, member: Member) -> HttpResponse:
 @admin_page
 def support(request: HttpRequest, member: Member) -> HttpResponse:
     return settings_page(request, member, "policy/support.html", forms.SupportForm)
+
+
+def _titles(member: Member) -> dict[str, str]:
+    return dict(member.community.rules.filter(retired=False).values_list("key", "title"))

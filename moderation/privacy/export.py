@@ -44,7 +44,10 @@ def export_person(person: Author) -> dict[str, Any]:
 
 def _comment(comment: Comment) -> dict[str, Any]:
     return {
-        **{name: getattr(comment, name) for name in ("thread", "parent", "status", "created_at")},
+        **{
+            name: getattr(comment, name)
+            for name in ("channel", "thread", "parent", "status", "created_at")
+        },
         "id": comment.external_id,
         "revisions": [
             {

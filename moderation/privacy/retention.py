@@ -29,7 +29,7 @@ from moderation.record.locks import writing
 # A row that has any of these is on the record, and is never deleted.
 KEEP_A_COMMENT = (
     *("case", "cases", "reports", "decisions", "appeals", "notes"),
-    *("revisions__labels", "revisions__items"),
+    *("revisions__labels", "revisions__items", "revisions__hits"),
 )
 KEEP_AN_AUTHOR = ("comments", "reports", "sanctions", "notes")
 

@@ -16,6 +16,7 @@ from moderation.models import (
     Community,
     Decision,
     Event,
+    Hit,
     Label,
     Outbox,
     Sanction,
@@ -31,7 +32,7 @@ from moderation.record.wake import wake
 CHUNK = 200
 
 # What a change can write, in the order in which they refer to each other.
-_MODELS = (Score, Case, Decision, Label, Wording, Appeal, Sanction, Comment)
+_MODELS = (Score, Hit, Case, Decision, Label, Wording, Appeal, Sanction, Comment)
 
 
 class Change:

@@ -22,6 +22,7 @@ from moderation.models import (
     ScoringJob,
     Verdict,
 )
+from moderation.policy.apply import after_a_report
 from moderation.record.change import Change, changing
 from moderation.record.errors import Refused
 from moderation.record.scoring_jobs import ask_for_scores
@@ -140,6 +141,7 @@ def _file(change: Change, report: Report) -> None:
         return
     was_urgent = comment.open_case and comment.open_case.urgent_since
     follow_complaints(change, comment)
+    after_a_report(change, comment)
     is_current = report.revision_id == comment.current_id
     if (case := comment.open_case) and (not is_current or (case.urgent_since and not was_urgent)):
         bump_version(change, case)

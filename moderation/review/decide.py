@@ -23,6 +23,7 @@ from moderation.record.errors import Refused
 from moderation.record.tallies import count_decision
 from moderation.review.conflicts import check_may_decide, is_as_seen
 from moderation.review.copies import remember
+from moderation.review.signals import judged
 
 # For each comment's id, the version that the moderator saw.
 Seen = Mapping[int, int]
@@ -76,6 +77,7 @@ def decide(
                     remember(change, decision)
                 if support:
                     _send_support(change, decision)
+        judged.send(Decision, change=change, comments=read)
         return decisions
 
 

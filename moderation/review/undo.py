@@ -27,6 +27,7 @@ from moderation.record.errors import Conflict
 from moderation.record.scoring_jobs import ask_for_scores
 from moderation.record.tallies import count_decision
 from moderation.review.conflicts import conflict_over
+from moderation.review.signals import judged
 
 # How long the desk goes on offering to undo a member's last decision.
 _OFFERED_FOR = timedelta(minutes=15)
@@ -54,6 +55,7 @@ def undo(member: Member, batch: UUID, *, anyones: bool = False) -> list[Decision
         appeals = Appeal.objects.filter(against__in=undone + copies)
         end_appeals(change, appeals, Appeal.Outcome.UPHELD)
         _return_to_the_queue(change, comments)
+        judged.send(Decision, change=change, comments=comments)
         return undone
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from ml.scores import Context, Result, Span
 from ml.serving.highlights import highlights
 from ml.text.duplicates import Words, wording
-from ml.text.phrases import Phrases
 from moderation.models import Comment, Community, Report, ScoringJob, Status
 from moderation.scoring.context import contexts
 from moderation.scoring.lines import earlier_lines
@@ -23,8 +22,6 @@ class Assessment:
     result: Result
     highlights: list[Span]
     wording: Words
-    watched: bool
-    held_by_phrase: bool
     # The author's short lines just before it, and the score of all read as one message.
     earlier_lines: Sequence[Comment]
     together: Result | None
@@ -55,9 +52,6 @@ def assess(community: Community, model: LiveModel, jobs: Sequence[ScoringJob]) -
     }
     together = score(messages)
 
-    watch_list = list(community.watch_list.all())
-    watched = _matching(texts, [entry.phrase for entry in watch_list])
-    held = _matching(texts, [entry.phrase for entry in watch_list if entry.holds])
     return [
         Assessment(
             job=job,
@@ -69,17 +63,8 @@ def assess(community: Community, model: LiveModel, jobs: Sequence[ScoringJob]) -
                 else []
             ),
             wording=wording(texts[job.pk]),
-            watched=job.pk in watched,
-            held_by_phrase=job.pk in held,
             earlier_lines=lines.get(job.pk, ()),
             together=together.get(job.pk),
         )
         for job in jobs
     ]
-
-
-def _matching(texts: dict[int, str], phrases: list[str]) -> set[int]:
-    if not phrases:
-        return set()
-    found_in = Phrases(phrases).found_in
-    return {id for id, text in texts.items() if found_in(text)}

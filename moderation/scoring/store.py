@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from moderation.cases.rank import open_case
 from moderation.models import Case, Comment, Community, Event, Score, ScoringJob, Status
-from moderation.policy.apply import Policy
+from moderation.policy.apply import Enforcer
 from moderation.policy.lines import review_together
+from moderation.policy.outcome import Outcome
+from moderation.policy.reweigh import reweigh
 from moderation.record.change import Change, changing
 from moderation.review.copies import originals
 from moderation.scoring.assess import Assessment
@@ -13,6 +15,12 @@ from moderation.scoring.waves import join_waves
 
 # Fewer than other bulk work, as the policy makes each row slower.
 _BATCH_SIZE = 50
+# A new model's look at old comments is no reason to apply a new setting to them.
+_SECOND_LOOK: dict[Case.Cause | None, Case.Cause | None] = {
+    Case.Cause.MODEL: Case.Cause.SECOND_LOOK,
+    Case.Cause.WATCHED: None,
+    Case.Cause.LANGUAGE: None,
+}
 _RELATED = ("current", "case", "author")
 
 
@@ -34,7 +42,7 @@ def _store(
         change.load(Comment.objects.filter(pk__in=ids).select_related(*_RELATED))
 
         earlier_models = _keep_first_scores(assessments)
-        current, policy = [], Policy(change)
+        current = []
         for one in assessments:
             score = _score(change, one)
             comment = change.comment(one.job.revision.comment_id)
@@ -43,36 +51,48 @@ def _store(
                 change.save(comment)
                 current.append((comment, one))
             elif case := comment.open_case:
-                policy.reweigh(case, comment, score)
+                reweigh(change, case, comment, score)
 
         live = [comment for comment, _ in current if comment.is_live]
         words = {one.job.revision_id: one.wording for _, one in current}
         join_waves(change, [comment for comment in live if comment.wave is None], words)
         copies = originals(change, [comment for comment in live if not comment.decision_id], words)
+        results = {comment: one.result for comment, one in current}
+        enforcer = Enforcer(change, results, copies)
         for comment, one in current:
-            is_new = comment.status == Status.PENDING
-            policy.set_status(
-                comment,
-                held_by_phrase=one.held_by_phrase,
-                provisional=one.result.provisional,
-                copy=copies.get(comment.pk),
-            )
-            if is_new and one.together:
-                earlier = [change.comment(line.pk) for line in one.earlier_lines]
-                review_together(change, comment, earlier, one.together)
-            policy.review(
-                comment,
-                watched=one.watched,
-                is_copy=comment.pk in copies,
-                is_second_look=earlier_models.get(one.job.pk, one.model) != one.model,
-            )
-            if is_new and comment.status == Status.VISIBLE and not comment.open_case:
-                change.tally("let through")
-            if is_new:
-                change.tally(
-                    "checked" if one.result.checked else f"unchecked {one.result.language}"
-                )
-        policy.finish()
+            if comment.status == Status.PENDING:
+                _on_arrival(enforcer, comment, one)
+            elif comment.is_live or comment.open_case:
+                is_new_model = earlier_models.get(one.job.pk, one.model) != one.model
+                _on_a_later_score(enforcer, comment, is_new_model)
+        enforcer.finish()
+
+
+def _on_arrival(enforcer: Enforcer, comment: Comment, one: Assessment) -> None:
+    change, found = enforcer.change, enforcer.outcome(comment, lambda _: True)
+    enforcer.set_status(comment, found)
+    if one.together and not found.is_left_alone:
+        earlier = [change.comment(line.pk) for line in one.earlier_lines]
+        review_together(change, comment, earlier, one.together)
+    _review(enforcer, comment, found, found.cause)
+    if comment.status == Status.VISIBLE and not comment.open_case:
+        change.tally("let through")
+    change.tally("checked" if one.result.checked else f"unchecked {one.result.language}")
+
+
+def _on_a_later_score(enforcer: Enforcer, comment: Comment, is_new_model: bool) -> None:
+    """Scoring an old text again may open a case. It never holds, removes or sanctions."""
+    arrived = comment.revision.received_at
+    found = enforcer.outcome(comment, lambda automation: automation.created_at <= arrived)
+    cause = _SECOND_LOOK.get(found.cause, found.cause) if is_new_model else found.cause
+    _review(enforcer, comment, found if comment.is_live else Outcome(), cause)
+
+
+def _review(enforcer: Enforcer, comment: Comment, found: Outcome, cause: Case.Cause | None) -> None:
+    if (case := comment.open_case) and comment.score:
+        is_caught = cause in (Case.Cause.AUTOMATION, Case.Cause.RULE, Case.Cause.COPY)
+        reweigh(enforcer.change, case, comment, comment.score, is_caught=is_caught)
+    enforcer.review(comment, found, cause)
 
 
 def hand_to_a_person(community: Community, job: ScoringJob) -> None:
@@ -124,6 +144,7 @@ def _score(change: Change, one: Assessment) -> Score:
         value=one.result.score,
         base=one.result.base or None,
         categories=one.result.categories,
+        rules=one.result.rules or None,
         stages=one.result.stages,
         highlights=one.highlights,
         language=one.result.language or "",

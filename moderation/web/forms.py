@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from django import forms
+from django.http import HttpRequest
 
 from moderation.record.errors import Refused
 
@@ -69,3 +70,7 @@ def accepted(form: forms.BaseForm, action: Callable[..., object]) -> bool:
         except Refused as error:
             form.add_error(error.field, str(error))
     return form.is_valid()
+
+
+def posted_ids(request: HttpRequest, name: str) -> set[int]:
+    return {int(id) for id in request.POST.getlist(name) if id.isdecimal() and len(id) < 19}

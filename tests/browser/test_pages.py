@@ -16,18 +16,18 @@ from moderation.connectors.connections import connect
 from moderation.intake.incoming import Details
 from moderation.models import ApiKey
 from moderation.policy.rules import add_rule
-from moderation.policy.watch_list import watch
 from moderation.reports.reasons import edit_reason
 from moderation.reports.signed_links import report_link
 from moderation.review.escalate import escalate
 from moderation.web.private_links import private_link
-from tests.helpers import MARKUP, RUDE, deliver, keep, remove, spoiler_labels, teach
+from tests.helpers import MARKUP, RUDE, automate, deliver, keep, remove, spoiler_labels, teach
 
 SETTINGS = [
     "",
     "rules/",
     "reasons/",
-    "watch-list/",
+    "automations/",
+    "automations/new/?from=strikes",
     "support/",
     "reporting/",
     "spot-checks/",
@@ -45,7 +45,7 @@ def paths(forum, community, settings, live_server, ben, endpoint):
     """Every page, with markup wherever a user can put text."""
     forum.set(name=MARKUP, public_form=True)
     member, rule = add_member(community, MARKUP), add_rule(community, MARKUP, MARKUP)
-    watch(community, MARKUP, holds=False)
+    automation = automate(community, "review", MARKUP[:80], words=[MARKUP])
     edit_reason(community.reasons.get(slug="abuse"), title=MARKUP)
     ApiKey.issue(community=community, name=MARKUP)
     community.saved_queues.create(name=MARKUP[:40], query="reason=spam")
@@ -81,6 +81,7 @@ def paths(forum, community, settings, live_server, ben, endpoint):
         *["explore/", f"explore/{Cluster.objects.first().pk}/"],
         *["labelling/", "labelling/new/", f"labelling/{job.pk}/", f"labelling/{job.pk}/label/"],
         f"labelling/{job.pk}/edit/",
+        *[f"settings/automations/{automation.pk}/", f"settings/rules/{rule.key}/teach/"],
         *["labelling/spot-checks/", "model/0/", "model/1/", "model/thresholds/", "model/doubted/"],
         *["", "?reason=spam", f"comments/{decided.pk}/", "history/", "overview/", "model/"],
         *["comments/", "comments/?everything=on&reason=abuse", f"comments/?q={MARKUP}"],

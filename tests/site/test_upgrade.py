@@ -40,6 +40,14 @@ def as_first_released(today):
     for job in today["annotate.labellingjob"]:
         if job["name"] == "Random audit":
             job |= {"kind": "audit", "closed": ANY}
+    for case in today["moderation.case"]:
+        case["cause"] = case["cause"].replace("automation", "watch_list")
+    watched = [
+        {"community_id": row["community_id"], "phrase": word, "holds": row["then"] == ["hold"]}
+        for row in today["moderation.automation"]
+        for word in row["when"]["words"]
+    ]
+    today["moderation.watchedphrase"] = [{"id": id} | row for id, row in enumerate(watched, 1)]
     return _with_sanction_appeals_apart(today)
 
 

@@ -30,9 +30,9 @@ _LOGIT_WEIGHT = 0.02
 # Those that make the score, or make a case urgent, count most.
 _CATEGORY_WEIGHTS = (1.0, 0.1, 0.15, 0.6, 0.2, 0.4, 0.8, 0.8, 1.0, 1.0)
 # Holds the vector near the plain encoder's, so that it still says what a text is about.
-_MEANING_WEIGHT = 0.6
+_MEANING_WEIGHT = 1.2
 # One row in this many is held so: the plain encoder costs as much to run as a step of training.
-_MEANING_EVERY = 6
+_MEANING_EVERY = 4
 
 
 def fit_adapter(
@@ -48,7 +48,11 @@ def fit_adapter(
     if start:
         network.load_state_dict(load(start), strict=False)
     batches = [batch for examples in passes for batch in _batches(examples, folder, rng)]
-    plain = AutoModel.from_pretrained(folder, add_pooling_layer=False).to(DEVICE).eval()
+    # At the same depth. The last layers keep little but the subject, and a rule needs more.
+    plain = AutoModel.from_pretrained(
+        folder, add_pooling_layer=False, num_hidden_layers=encoder.layers
+    )
+    plain.to(DEVICE).eval()
     weights = torch.tensor(_CATEGORY_WEIGHTS, device=DEVICE)
 
     def loss_of(batch: Batch) -> Tensor:
@@ -58,7 +62,9 @@ def fit_adapter(
         held = slice(None, None, _MEANING_EVERY)
         with torch.no_grad():
             meant = masked_mean(plain(ids[held], mask[held]).last_hidden_state.float(), mask[held])
-        drift = 1 - cosine_similarity(vectors[held], meant).mean()
+        # All vectors share most of their direction, which would hide the drift.
+        shared = 0.8 * meant.mean(0)
+        drift = 1 - cosine_similarity(vectors[held] - shared, meant - shared).mean()
         losses = binary_cross_entropy_with_logits(
             logits, labels.nan_to_num(), weight=weights * ~labels.isnan(), reduction="none"
         )
@@ -70,7 +76,8 @@ def fit_adapter(
         return total / math.sqrt(len(ids) * _BATCH_ROWS)
 
     with tqdm(total=len(batches), desc="adapter", mininterval=30) as progress:
-        fit({network: _LEARNING_RATE}, batches, loss_of, lambda _: progress.update())
+        rate = _LEARNING_RATE / 2 if start else _LEARNING_RATE
+        fit({network: rate}, batches, loss_of, lambda _: progress.update())
     return save({name: value.detach().half().cpu() for name, value in network.adapter().items()})
 
 

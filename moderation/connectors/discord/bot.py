@@ -149,6 +149,7 @@ class Bot(discord.Client):
             id=_comment_id(message.channel.id, message.id),
             text=storable(message.content),
             author=str(message.author.id),
+            channel=getattr(message.channel, "name", None),
             thread=str(message.channel.id),
             parent=_comment_id(message.channel.id, above) if above else None,
             url=message.jump_url,

@@ -37,7 +37,7 @@ def test_a_trusted_author_is_not_held_or_removed_below_the_trust_threshold(forum
     forum.set(review_threshold=0.01, hold_threshold=0.01, remove_threshold=0.01)
     mark_author(ana, forum.post(author="tom").author, "trusted")
 
-    with patch("moderation.policy.apply.TRUSTED_THRESHOLD", (score + 1) / 2):
+    with patch("moderation.policy.outcome.TRUSTED_THRESHOLD", (score + 1) / 2):
         comment = forum.post(mild, author="tom")
 
     assert (comment.status, comment.open_case) == ("visible", None)

@@ -38,6 +38,7 @@ def test_a_comment_is_accepted_and_then_scored(platform):
         "status": "visible",
         "score": pytest.approx(0.9, abs=0.1),
         "categories": dict.fromkeys(CATEGORIES, pytest.approx(0.5, abs=0.5)),
+        "rules": {},
         "model": "base",
         "language": "en",
         "checked": True,

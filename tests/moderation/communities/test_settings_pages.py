@@ -60,11 +60,3 @@ def test_a_deleted_reason_stays_on_its_reports_and_takes_no_new_ones(as_ada, for
     assert "Abuse or harassment" in as_ada.get("/c/forum/").text
     report = {"comment": comment.external_id, "reporter": "r", "reason": "abuse"}
     assert platform.post("/api/v1/reports", report).status_code == 400
-
-
-def test_the_watch_list_is_edited_on_its_page(as_ada, forum, community):
-    as_ada.post(f"{SETTINGS}watch-list/", {"phrase": "ridge", "holds": "on"})
-    assert forum.post().status == "held"
-
-    as_ada.post(f"{SETTINGS}watch-list/{community.watch_list.get().pk}/delete/")
-    assert forum.post().status == "visible"

@@ -1,7 +1,4 @@
-import pytest
-
-from moderation.models import Case, Label, Notice, ScoringJob
-from moderation.policy.watch_list import watch
+from moderation.models import Label, Notice, ScoringJob
 from moderation.record.scoring_jobs import ask_for_scores
 from tests.helpers import FINE, RUDE, fresh, keep, later, score_all
 
@@ -79,18 +76,3 @@ def test_scoring_old_text_again_may_open_a_case_but_never_hides_it(forum):
     assert comment.status == "visible"
     assert comment.open_case
     assert comment.revision.scores.count() == 2
-
-
-@pytest.mark.parametrize(("holds", "status"), [(False, "visible"), (True, "held")])
-def test_a_watched_phrase_opens_a_case(forum, community, holds, status):
-    watch(community, "the ridge", holds)
-
-    comment = forum.post(FINE)
-
-    assert (comment.open_case.cause, comment.status) == (Case.Cause.WATCH_LIST, status)
-
-
-def test_a_watched_word_does_not_match_inside_another(forum, community):
-    watch(community, "ass", holds=True)
-
-    assert forum.post("Il faut assécher la route, a classic mistake.").status == "visible"

@@ -11,9 +11,8 @@ from moderation.authors.marks import mark_author
 from moderation.models import ApiKey, Connection, Rule, Sanction
 from moderation.models.credential import SignInLink
 from moderation.models.sanction import AuthorNote
-from moderation.policy.rules import add_rule, retire_rule, reword_rule
-from moderation.policy.watch_list import watch
-from tests.helpers import RUDE, THREAT, fresh
+from moderation.policy.rules import add_rule, change_rule, retire_rule
+from tests.helpers import RUDE, THREAT, automate, fresh
 from tests.tab import Tab
 
 DESK, SETTINGS = "/c/forum/", "/c/forum/settings/"
@@ -135,24 +134,24 @@ def test_a_value_that_a_colleague_changed_is_shown_before_it_is_replaced(
 
 def test_a_name_in_use_is_refused(community, as_ada):
     community.saved_queues.create(name="Spam", query="reason=spam")
-    watch(community, "cheap pills", holds=True)
+    automate(community, "hold", "Floods", words=["cheap pills"])
 
     answers = [
         Tab(as_ada, f"{DESK}comments/?reason=hate").press("Save as a queue", name="Spam"),
         Tab(as_ada, f"{SETTINGS}reasons/").press("Save reason", slug="threat", title="Other"),
-        Tab(as_ada, f"{SETTINGS}watch-list/").press("Add", phrase="cheap pills"),
+        Tab(as_ada, f"{SETTINGS}automations/new/?from=floods").press("Save"),
     ]
 
     assert all("already" in answer.text for answer in answers)
     assert community.saved_queues.get().query == "reason=spam"
     assert community.reasons.get(slug="threat").urgent
-    assert community.watch_list.get().holds
+    assert community.automations.get().then == ["hold"]
 
 
 def test_a_rule_that_a_colleague_reworded_is_not_overwritten(community, as_ada):
     rule = add_rule(community, "Be kind")
     page = Tab(as_ada, f"{SETTINGS}rules/{rule.pk}/")
-    reword_rule(rule, "Be civil", "")
+    change_rule(rule, title="Be civil")
 
     after = page.press("Save rule", title="Be nice")
 

@@ -1,0 +1,1 @@
+"""Learning a community's rules from their wording, examples and removals."""

@@ -1,0 +1,137 @@
+"""Read a community's policy, and the facts of its comments, from the database."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+
+from cachetools import LRUCache
+from django.db.models import Count, Exists, OuterRef
+
+from ml.scores import SELF_HARM, Result
+from moderation.models import Comment, Community, Decision, Report, Score, Verdict
+from moderation.policy.facts import Facts
+from moderation.policy.outcome import Automations, Policy
+
+_MOST_COMMENTS = 20_000
+# By the rows' ids and times. A row never changes, and a long word list takes a while to compile.
+_compiled: LRUCache[object, Automations] = LRUCache(200)
+
+
+def policy_of(community: Community) -> Policy:
+    rules = {
+        rule.key: rule for rule in community.rules.filter(retired=False).defer("breaks", "fine")
+    }
+    return Policy(community, rules, automations_of(community))
+
+
+def automations_of(community: Community) -> Automations:
+    standing = community.automations.filter(retired=False)
+    key = tuple(standing.values_list("pk", "created_at"))
+    if (found := _compiled.get(key)) is None:
+        found = _compiled[key] = Automations(standing.model.objects.filter(pk__in=dict(key)))
+    return found
+
+
+def stored_result(score: Score) -> Result:
+    return Result(
+        score=score.value,
+        categories=score.categories,
+        stages=score.stages,
+        language=score.language or None,
+        checked=score.checked,
+        rules=score.rules or {},
+    )
+
+
+def facts_of(
+    results: Mapping[Comment, Result], automations: Automations, at: datetime | None = None
+) -> dict[Comment, Facts]:
+    """Return each comment's facts. Load `current` and `author` with them.
+
+    Strikes count until `at`, or else until the text arrived. What no automation asks is not read.
+    """
+    comments = list(results)
+    written = _written(comments, automations.looks_back("comments_at_least"))
+    struck = strikes(comments, automations.looks_back("strikes_at_least"))
+    reports = _reports(comments) if automations.using("reports_at_least") else {}
+
+    def facts(comment: Comment) -> Facts:
+        revision, author = comment.revision, comment.author
+        said, joined = revision.facts or {}, author and author.joined_at
+        return Facts(
+            revision.text,
+            results[comment],
+            channel=comment.channel or None,
+            attachments=None if revision.attachments is None else len(revision.attachments),
+            mentions=len(set(said.get("mentions", ()))),
+            reports=reports.get(revision.pk, 0),
+            mark=comment.authors_mark,
+            account_age=comment.created_at - joined if joined else None,
+            posts=said.get("features", {}).get("posts"),
+            comments=[
+                comment.created_at - then
+                for then, id in written.get(comment.author_id, ())
+                if (then, id) <= (comment.created_at, comment.pk)
+            ],
+            strikes=ages(struck.get(comment.author_id, ()), at or revision.received_at),
+        )
+
+    return {comment: facts(comment) for comment in comments}
+
+
+def strikes(
+    comments: Sequence[Comment], period: timedelta | None
+) -> dict[int | None, list[datetime]]:
+    """Return when their authors' comments were removed: once for each comment and key press.
+
+    A removal that was overturned is no strike, nor is that of someone at risk.
+    """
+    found: dict[int | None, list[datetime]] = defaultdict(list)
+    if not (period and comments):
+        return found
+    standing = Decision.objects.standing()
+    kept = standing.filter(comment=OuterRef("comment"), pk__gt=OuterRef("pk"), verdict=Verdict.KEEP)
+    removals = standing.filter(
+        ~Exists(kept),
+        comment__author__in={comment.author_id for comment in comments},
+        verdict=Verdict.REMOVE,
+        is_live=True,
+        created_at__gte=min(comment.revision.received_at for comment in comments) - period,
+    )
+    rows = removals.order_by("pk").values_list(
+        "comment__author", "comment", "batch", "created_at", "case__categories"
+    )
+    seen: set[object] = set()
+    for author, comment_id, batch, at, categories in rows:
+        if seen.isdisjoint(keys := {comment_id, (author, batch)}) and SELF_HARM not in (
+            categories or ""
+        ):
+            found[author].append(at)
+        seen |= keys
+    return found
+
+
+def ages(times: Sequence[datetime], at: datetime) -> list[timedelta]:
+    return [at - then for then in times if then <= at]
+
+
+def _written(
+    comments: Sequence[Comment], period: timedelta | None
+) -> dict[int | None, list[tuple[datetime, int]]]:
+    found: dict[int | None, list[tuple[datetime, int]]] = defaultdict(list)
+    if period and comments:
+        times = [comment.created_at for comment in comments]
+        theirs = Comment.objects.filter(
+            author__in={comment.author_id for comment in comments},
+            created_at__range=(min(times) - period, max(times)),
+            is_live__in={comment.is_live for comment in comments},
+        )
+        rows = theirs.order_by("-created_at").values_list("author", "created_at", "pk")
+        for author, at, id in rows[:_MOST_COMMENTS]:
+            found[author].append((at, id))
+    return found
+
+
+def _reports(comments: Sequence[Comment]) -> dict[int, int]:
+    reports = Report.objects.standing().filter(revision__in=[one.current_id for one in comments])
+    return dict(reports.values_list("revision").annotate(Count("reporter", distinct=True)))
