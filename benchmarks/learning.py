@@ -4,7 +4,9 @@ import sys
 import tempfile
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from copy import copy
 from itertools import islice
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +20,7 @@ from ml.serving.files import base_model
 SETS = {
     "conda": [50, 100, 250, 500, 1000],
     "gametox": [50, 100, 250, 500],
-    "stormfront": [50, 100, 250],
+    "counter_speech": [50, 100, 250],
     "reddit_advertising": [50, 100, 250],
 }
 SEEDS = 5
@@ -26,7 +28,7 @@ IMPORTED = 1000
 
 
 def scores_of(model, rows):
-    results = model.remembering().score([row["text"] for row in rows])
+    results = model.score([row["text"] for row in rows])
     return np.array([one.score for one in results]), np.array([row["label"] == "1" for row in rows])
 
 
@@ -40,6 +42,8 @@ def replay(data, name, seed):
     from benchmarks.replay import Replay
 
     train, dev = rows_of(data, name, "train"), rows_of(data, name)
+    if not train:
+        train, dev = dev[:-800], dev[-800:]
     community, found = Replay(train, seed), {"Base": auc(base_model(), dev)}
     for decisions in SETS[name]:
         community.work_the_queue(decisions)
@@ -79,9 +83,12 @@ def main(data, pool):
 
 
 if __name__ == "__main__":
-    base_model().bert.prepare()
+    bert = base_model().bert
+    bert.prepare()
+    # The same scores, without reading the same comments again for each version.
+    bert.predict = copy(bert).remembering.predict
     with (
         tempfile.TemporaryDirectory() as scratch,
-        ProcessPoolExecutor(initializer=start_a_site, initargs=[scratch]) as pool,
+        ProcessPoolExecutor(None, get_context("fork"), start_a_site, [scratch]) as pool,
     ):
         main(Path(sys.argv[1]), pool)

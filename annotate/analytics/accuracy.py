@@ -16,7 +16,7 @@ from moderation.models.scoring import BASE_MODEL
 
 DAYS = 30
 _LABELS = 2000
-_LISTED = 10
+_LISTED = 6
 # Without this many checks of what was let through, nothing can be said of what is caught.
 _FEWEST_CHECKS = 10
 
@@ -52,8 +52,6 @@ class Accuracy:
     # By automatic removals, and against the base model's queue for catching as much.
     hours_saved: float
     removed_by_policy: int
-    # Of the model's flags, those that moderators removed.
-    precision: Estimate | None
     # Of what the policy let through, and of what it removed, those that people would not have.
     missed: Estimate | None
     wrongly_removed: Estimate | None
@@ -63,7 +61,6 @@ class Accuracy:
 
 def accuracy(community: Community) -> Accuracy:
     counts, judged = recent_figures(community, DAYS)[1].counts, _judged(community)
-    flags = [True] * counts["flag removed"] + [False] * counts["flag kept"]
     sample = [one for one in judged if one.chance]
     by_versions = [one for one in sample if one.model != BASE_MODEL and one.base is not None]
     compared = by_versions if _is_enough(by_versions) else sample
@@ -84,7 +81,6 @@ def accuracy(community: Community) -> Accuracy:
         judged=len(compared),
         hours_saved=saved * seconds_a_case(community) / 3600,
         removed_by_policy=counts["removed by policy"],
-        precision=estimate(flags, [1] * len(flags)),
         missed=estimate([one.removed for one in through], [one.chance or 1 for one in through]),
         wrongly_removed=estimate(
             [not one.removed for one in removals], [one.chance or 1 for one in removals]

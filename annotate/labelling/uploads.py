@@ -20,6 +20,7 @@ MEGABYTES = 20
 _LONGEST_NAME = 40
 _LONGEST_ID = 400
 _PREVIEW = 3
+_TEXT_NAMES = ("body", "comment", "comment_text", "content", "message", "tweet", "utterance")
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,14 @@ class Table:
 
     @property
     def likely_text(self) -> str:
-        """The column named text, or else the one that holds the most."""
+        """The column with a usual name for a text, or else the one that holds the most."""
         return max(
             self.columns,
-            key=lambda name: (name == "text", sum(len(_cell(row, name)) for _, row in self.rows)),
+            key=lambda name: (
+                name == "text",
+                name in _TEXT_NAMES,
+                sum(len(_cell(row, name)) for _, row in self.rows),
+            ),
         )
 
     def comments(self, text_column: str, id_column: str | None) -> list[Incoming]:

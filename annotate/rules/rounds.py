@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from annotate.rules.learn import examples_of, learn
 from ml.serving.rules import RuleHead, Rules
+from ml.text.duplicates import wording
 from moderation.labels.standing import may_train
 from moderation.models import Comment, Community, Member, Rule, RuleLabel
 from moderation.record.locks import writing
@@ -31,13 +32,14 @@ def next_round(rule: Rule) -> Round:
     recent = list(may_train(rule.community).select_related("current", "score")[:_RECENT])
     found = chances(rule.community, {rule.key: learn(rule)}, [one.revision.text for one in recent])
     known = examples_of(rule)
-    by_text = {
-        comment.revision.text: (comment, own[rule.key])
+    spoken_on = set(map(wording, known))
+    by_wording = {
+        words: (comment, own[rule.key])
         for comment, own in zip(recent, found, strict=True)
-        if comment.revision.text not in known
+        if (words := wording(comment.revision.text)) not in spoken_on
     }
     return Round(
-        shown=sorted(by_text.values(), key=lambda pair: -pair[1])[:ROUND],
+        shown=sorted(by_wording.values(), key=lambda pair: -pair[1])[:ROUND],
         recent=len(recent),
         flagged=sum(own[rule.key] >= rule.threshold for own in found),
         breaks=sum(known.values()),

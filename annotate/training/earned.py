@@ -2,24 +2,23 @@
 
 from dataclasses import dataclass, replace
 
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, OuterRef, Subquery
 from django.utils import timezone
 
 from annotate.analytics.forecast import Forecast, forecast
 from annotate.models import TrainingRun
 from ml.metrics.precision import Proof, is_disproven, lowest_proven
-from ml.scores import THRESHOLD
 from moderation.alerts.notices import raise_notice
 from moderation.communities.settings import change_settings
 from moderation.labels.standing import standing_labels
-from moderation.models import Case, Community, Event, Label, Member, Notice, Verdict
+from moderation.models import Case, Community, Event, Label, Member, Notice, Score, Verdict
 from moderation.record.change import changing
 from moderation.record.errors import Conflict
 from moderation.record.locks import writing
 from moderation.scoring.live_model import version_name
 
 PRECISIONS = (0.9, 0.95, 0.98, 0.99)
-_NEWEST = 2000
+_NEWEST = 4000
 _LAST_CHECKS = 40
 _ROOM_UNDER_THE_CAP = 2
 
@@ -103,33 +102,33 @@ def keep_earned(community: Community) -> None:
 def _proof(community: Community, precision: float) -> Proof | None:
     """Use the labels that the live version learned from, out of fold, and those given since."""
     live, labels = community.live_model, standing_labels(community)
-    run = live and TrainingRun.objects.filter(version=live).first()
-    learned = dict(run.results.get("flagged", [])) if run else {}
-    since = labels.exclude(source=Label.Source.CLUSTER).filter(
-        pk__gt=max([run.last_label, *learned]) if run else 0,
-        revision=F("revision__comment__current"),
-        revision__comment__score__model=version_name(live),
-        revision__comment__score__value__gte=THRESHOLD,
+    run = TrainingRun.objects.filter(version=live).first() if live else None
+    scores = dict(run.results.get("flagged", [])) if run else {}
+    learned_until = max([run.last_label, *scores]) if run else 0
+    # By text, as training takes one label of each, and its repeats are evidence too.
+    learned = {
+        text: scores[id]
+        for id, text in community.labels.filter(pk__in=scores).values_list("pk", "revision__text")
+    }
+    newest = labels.filter(pk__in=community.labels.order_by("-pk").values("pk")[:_NEWEST])
+    score = Score.objects.filter(revision=OuterRef("revision"), model=version_name(live))
+    rows = newest.exclude(source=Label.Source.CLUSTER).values_list(
+        "pk", "revision__text", "value", Subquery(score.order_by("-pk").values("value")[:1])
     )
-    # One label for each text, or a wave's copies would pass for independent evidence.
-    rows = since.order_by("-pk").values_list(
-        "revision__text", "revision__comment__score__value", "value"
-    )
-    evidence = [*{text: (score, value) for text, score, value in rows[:_NEWEST]}.values()]
-    evidence += [
-        (learned[id], value)
-        for id, value in labels.filter(pk__in=learned).values_list("pk", "value")
+    evidence = [
+        (found, value)
+        for id, text, value, since in rows
+        if (found := (since or 0) if id > learned_until else learned.get(text, 0))
+        >= community.review_threshold
     ]
-    lowest = community.review_threshold
-    found = [pair for pair in evidence if pair[0] >= lowest]
-    proof = lowest_proven([score for score, _ in found], [value for _, value in found], precision)
-    return proof and replace(proof, threshold=max(proof.threshold, lowest))
+    proof = lowest_proven([one for one, _ in evidence], [one for _, one in evidence], precision)
+    return proof and replace(proof, threshold=max(proof.threshold, community.review_threshold))
 
 
 def _has_stopped_holding(community: Community) -> bool:
     """Whether people overrule too many of its removals: of the last that were drawn, or of all."""
     removals = community.decisions.filter(
-        by=None, copy_of=None, created_at__gt=community.earned_at or timezone.now()
+        by=None, copy_of=None, hit=None, created_at__gt=community.earned_at or timezone.now()
     ).order_by("-created_at")
     is_drawn = Exists(Case.objects.filter(comment=OuterRef("comment"), kind=Case.Kind.TEACHING))
     rows = removals.values_list("comment__decision__by", "comment__decision__verdict", is_drawn)

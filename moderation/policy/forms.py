@@ -137,15 +137,17 @@ class AutomationForm(WhenForm):
     @property
     def conditions(self) -> list[tuple[forms.BoundField, bool]]:
         """Each condition's field, and whether it is in use."""
-        return [
-            (
-                self[name],
-                name in self.initial if not self.is_bound else self[name].value() not in (None, ""),
-            )
-            for name in CONDITIONS
-        ]
+        used = {*self._added(), *self.when} if self.is_bound else self.initial
+        return [(self[name], name in used or bool(self[name].errors)) for name in CONDITIONS]
+
+    def _added(self) -> list[str]:
+        return [name for name in CONDITIONS if f"uses_{name}" in self.data]
 
     def clean(self) -> None:
+        # Dropping an empty one would make the automation wider than it reads.
+        for name in self._added():
+            if name not in self.when and name not in self.errors:
+                self.add_error(name, "Fill this in, or drop it.")
         sent = self.cleaned_data
         mute = f"{actions.MUTE}:{sent.get('length') or ''}"
         then = [

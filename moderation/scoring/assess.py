@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ml.scores import Context, Result, Span
 from ml.serving.highlights import highlights
 from ml.text.duplicates import Words, wording
-from moderation.models import Comment, Community, Report, ScoringJob, Status
+from moderation.models import Comment, Community, Report, Score, ScoringJob, Status
 from moderation.scoring.context import contexts
 from moderation.scoring.lines import earlier_lines
 from moderation.scoring.live_model import LiveModel
@@ -52,16 +52,22 @@ def assess(community: Community, model: LiveModel, jobs: Sequence[ScoringJob]) -
     }
     together = score(messages)
 
+    # Marking words costs more than scoring, and a new version would mark much the same.
+    again = [job.pk for job in jobs if job.priority == ScoringJob.Priority.AGAIN]
+    earlier = Score.objects.filter(revision__in=again).order_by("pk")
+    marks = dict(earlier.values_list("revision", "highlights"))
+
+    def marked(id: int) -> list[Span]:
+        if not results[id].is_flagged(min(community.review_threshold, _WORTH_EXPLAINING)):
+            return []
+        return marks.get(id) or highlights(model.cascade, texts[id])
+
     return [
         Assessment(
             job=job,
             model=model.name,
             result=results[job.pk],
-            highlights=(
-                highlights(model.cascade, texts[job.pk])
-                if results[job.pk].is_flagged(min(community.review_threshold, _WORTH_EXPLAINING))
-                else []
-            ),
+            highlights=marked(job.pk),
             wording=wording(texts[job.pk]),
             earlier_lines=lines.get(job.pk, ()),
             together=together.get(job.pk),

@@ -256,6 +256,7 @@ def test_trust_is_a_condition(forum, community, ana):
         ({"words": "a*"}, "nearly everything"),
         ({"words": "sc*m"}, "can only end a word"),
         ({"words": ""}, "Say when"),
+        ({"words": "spam", "uses_channel": ""}, "Fill this in"),
         ({"words": "", "pattern": "(a"}, "RE2 cannot read"),
         ({"words": "", "pattern": "x*"}, "nearly everything"),
         ({"words": "", "domains": "not a domain"}, "is not a domain"),
