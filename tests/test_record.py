@@ -26,9 +26,11 @@ from hypothesis.stateful import (
 
 from annotate.analytics.transparency import transparency
 from annotate.desk.waves import variants
+from ml.metrics import audit
 from moderation.accounts.members import add_member
 from moderation.api.answers import event_answer
 from moderation.authors.sanctions import decide_appeal, end_sanctions, sanction, undo_sanction
+from moderation.cases import teaching
 from moderation.cases.claims import claim_next
 from moderation.cases.queue import is_barred, open_cases
 from moderation.communities.create import create_community
@@ -48,13 +50,20 @@ from moderation.review.escalate import escalate
 from moderation.review.reverse import reverse
 from moderation.review.undo import undo
 from moderation.web.private_links import private_link
-from tests.helpers import FINE, RUDE, SPOILER, THREAT, Forum, fresh, score_all, seen
+from tests.helpers import FINE, RUDE, SPOILER, THREAT, Forum, automate, fresh, score_all, seen
 
 TEXTS = st.sampled_from([FINE, RUDE, RUDE, THREAT, SPOILER, "you are a", "stupid idiot"])
 PEOPLE = st.sampled_from(["tom", "ulf"])
 MEMBERS = st.sampled_from(["ada", "ana", "ben"])
 REASONS = st.sampled_from(["abuse", "threat"])
 VERDICTS = st.sampled_from(Verdict)
+AUTOMATIONS = {
+    "remove": {"words": ["butler"]},
+    "hold": {"reports_at_least": 1, "words": ["ridge"]},
+    "urgent": {"words": ["stupid"]},
+    "mute:1h": {"strikes_at_least": "2 in 1d"},
+    "warn": {"comments_at_least": "5 in 1m"},
+}
 # Picks one of whatever there is, counted from the newest.
 ANY = st.integers(0, 5)
 
@@ -85,6 +94,9 @@ class Record(RuleBasedStateMachine):
         # From the start of a day, so that only a step can bring the next.
         self.ahead = timezone.localtime().replace(hour=0) - start()
         self.exits.enter_context(patch.object(timezone, "now", lambda: start() + self.ahead))
+        # So that a record this small has teaching cases too.
+        self.exits.enter_context(patch.multiple(teaching, _SHORTEST_STRETCH=1, _NARROWEST_GAP=1))
+        self.exits.enter_context(patch.object(audit, "chances", lambda some, _: [1] * len(some)))
         self.forum = Forum(community := create_community("walk"))
         self.community, self.client = community, Client()
         roles = {"ada": "admin", "ana": None, "ben": None}
@@ -101,8 +113,11 @@ class Record(RuleBasedStateMachine):
     @initialize(
         policy=st.sampled_from([{}, {"hold_threshold": 0.6}, {"remove_threshold": 0.6}]),
         days=st.sampled_from([None, 1]),
+        automations=st.sets(st.sampled_from(list(AUTOMATIONS))),
     )
-    def set_up(self, policy, days):
+    def set_up(self, policy, days, automations):
+        for then in sorted(automations):
+            automate(self.community, then, then, **AUTOMATIONS[then])
         self.forum.set(**policy, retention_days=days)
         # Starting from a record with something in it gets further in the same number of steps.
         for text, verdict in [(FINE, Verdict.KEEP), (RUDE, Verdict.REMOVE), (THREAT, None)]:
@@ -168,9 +183,9 @@ class Record(RuleBasedStateMachine):
 
     @rule(who=MEMBERS)
     def claim(self, who):
-        held = {case.pk: case.holder_id for case in open_cases(self.community)}
+        held = {case.pk: case.holder_id for case in self.community.cases.all()}
         if case_id := claim_next(self.members[who], with_wave=True):
-            assert held[case_id] in (None, self.members[who].user_id)
+            assert held.get(case_id) in (None, self.members[who].user_id)
             self.tabs.append(
                 (who, case := Case.objects.get(pk=case_id), case.subject.version, self.shown(case))
             )
@@ -181,9 +196,9 @@ class Record(RuleBasedStateMachine):
         return case.is_open, case.escalated, case.kind, set(lines)
 
     @precondition(lambda self: self.tabs)
-    @rule(which=ANY, verdict=VERDICTS)
+    @rule(which=ANY, verdict=VERDICTS, copies=st.booleans())
     @may_be_refused
-    def decide_in_a_tab(self, which, verdict):
+    def decide_in_a_tab(self, which, verdict, copies):
         who, case, version, shown = pick(self.tabs, which)
         member, now = self.members[who], self.shown(case)
         if case.sanction:
@@ -192,7 +207,14 @@ class Record(RuleBasedStateMachine):
             wave = {
                 id: v for one in variants(fresh(case.comment), member) for id, v in one.seen.items()
             }
-            decide(member, {case.comment_id: version}, verdict, wave=wave, message="Because")
+            decide(
+                member,
+                {case.comment_id: version},
+                verdict,
+                wave=wave,
+                message="Because",
+                removes_copies=copies,
+            )
         # A case may go away unseen, as when its report is withdrawn. Nothing else may change.
         assert now == shown or not now[0]
 
@@ -302,7 +324,7 @@ class Record(RuleBasedStateMachine):
     @invariant()
     def the_policy_overrules_nobody(self):
         for automatic in self.community.decisions.filter(by=None):
-            assert self.community.remove_threshold
+            assert self.community.remove_threshold or automatic.hit or automatic.copy_of
             earlier = automatic.comment.decisions.standing(automatic.created_at).exclude(by=None)
             assert not earlier.filter(revision=automatic.revision)
 

@@ -156,14 +156,20 @@ def _tools(decisions: QuerySet[Decision], end: datetime) -> Iterator[Figure]:
     )
     is_kept = Exact(Subquery(on_its_text.order_by("-pk").values("verdict")[:1]), Verdict.KEEP)
     flags = decisions.filter(case__cause__in=Case.FLAGGED_BY_MODEL).exclude(undone_at__lte=end)
-    for item, uses in [("Flagging for review", flags), ("Removing", decisions.filter(by=None))]:
+    by_score = Q(hit=None, copy_of=None)
+    tools = {
+        ("The model", "Flagging for review"): flags,
+        ("The model", "Removing"): decisions.filter(by_score, by=None),
+        ("Automations and copies", "Removing"): decisions.filter(~by_score, by=None),
+    }
+    for tool, uses in tools.items():
         count, errors = uses.count(), uses.filter(is_kept).count()
         measures = {
             "Uses": count,
             "Overruled by a person": errors,
             "Overruled, %": _percent(errors, count),
         }
-        yield from (Figure("The model", item, *pair) for pair in measures.items())
+        yield from (Figure(*tool, *pair) for pair in measures.items())
 
 
 def _median_hours(waits: Sequence[timedelta]) -> float | None:

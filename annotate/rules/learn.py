@@ -21,6 +21,7 @@ def learn_rules() -> None:
     """Learn again each rule whose examples have changed, and learn those that are needed."""
     for community in Community.objects.filter(rules__retired=False).distinct():
         needed = set(community.learned_rules.values_list("key", flat=True))
+        needed.update(community.rules.filter(opens_cases=True).values_list("key", flat=True))
         for automation in community.automations.filter(
             retired=False, when__has_key="rule_at_least"
         ):
