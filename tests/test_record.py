@@ -79,7 +79,7 @@ def may_be_refused(step):
         events = self.community.events.count()
         try:
             step(self, **arguments)
-        except (Conflict, Refused):
+        except Conflict, Refused:
             assert self.community.events.count() == events
 
     return tried

@@ -30,7 +30,7 @@ class FilterForm(forms.Form):
         self.is_valid()
         return Filters(**self.cleaned_data)
 
-    def with_choices(self, community: Community) -> "FilterForm":
+    def with_choices(self, community: Community) -> FilterForm:
         reasons = community.reasons.values_list("slug", "title")
         self.fields["reason"].widget.choices = [("", "Any reason"), *reasons]
         self.fields["decided_by"].widget.choices = deciders(community)

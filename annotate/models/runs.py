@@ -1,15 +1,12 @@
 """What training runs and explorations share: a worker takes them, and may die with them."""
 
 from datetime import timedelta
-from typing import TypeVar
 
 from django.db import models
 from django.utils import timezone
 
-Run = TypeVar("Run", bound=models.Model)
 
-
-class RunQuerySet(models.QuerySet[Run]):
+class RunQuerySet[Run: models.Model](models.QuerySet[Run]):
     def take(self, pk: int) -> bool:
         """Mark the run as running. Return False if it no longer waits."""
         waiting = self.filter(pk=pk, state="waiting")

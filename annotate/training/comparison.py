@@ -27,7 +27,7 @@ def differences(community: Community, version: ModelVersion | None) -> list[Diff
         [result.score for result in cascade_of(community, one).score(list(comments))]
         for one in (community.live_model, version)
     )
-    found = map(Difference, comments.values(), live, other)
+    found = map(Difference, comments.values(), live, other, strict=True)
     return sorted(found, key=lambda one: -abs(one.other - one.live))[:_MAX_SHOWN]
 
 

@@ -48,7 +48,7 @@ class Bert:
         return self._runtime is not None or self._folder.exists()
 
     @cached_property
-    def remembering(self) -> "Bert":
+    def remembering(self) -> Bert:
         """The same model, for work that reads the same texts again and again."""
         return _RememberingBert(self)
 

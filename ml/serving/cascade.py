@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,8 +17,6 @@ from ml.serving.ngram_tiers import OUTPUTS, NgramTiers, category_chances
 from ml.serving.rules import Rules
 from ml.text.languages import detect
 from ml.text.passages import LENGTH, passages
-
-Item = TypeVar("Item")
 
 _SHORTEST_CLEARED = 60
 # Taken off BERT's logits. A likely threat is urgent, and most of the doubtful ones are game talk.
@@ -67,7 +64,7 @@ class Cascade:
         features, ngram_logits = self.ngram_tiers.predict(parts)
         return features, np.hstack([ngram_logits, self.bert.predict(parts)])
 
-    def remembering(self) -> "Cascade":
+    def remembering(self) -> Cascade:
         """Return the same model, with a BERT that remembers what it has read."""
         return replace(self, bert=self.bert.remembering)
 
@@ -148,7 +145,7 @@ def exit_factor(lengths: np.ndarray) -> Floats:
     return factors
 
 
-def _in_chunks(
+def _in_chunks[Item](
     work: Callable[[list[Item]], list[Result]], items: list[Item], lengths: Iterable[int]
 ) -> list[Result]:
     """Do the work on all cores, a chunk of the items at a time."""

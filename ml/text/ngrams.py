@@ -43,7 +43,7 @@ def _hashes(passage: str) -> bytes:
     # The empty ends mark a first and a last word, and give even an empty passage one n-gram.
     words, prefixes, own = zip(*map(_word, ["", *_TOKEN.findall(passage), ""]), strict=True)
     # A CRC goes on from that of its prefix, so a pair is hashed without being joined.
-    return array("I", map(crc32, words[1:], prefixes)).tobytes() + b"".join(own)
+    return array("I", map(crc32, words[1:], prefixes, strict=False)).tobytes() + b"".join(own)
 
 
 # Words repeat, so this cache makes hashing several times faster than HashingVectorizer.

@@ -23,7 +23,7 @@ class OffsetRegression:
     @classmethod
     def of_dense(
         cls, dense: Floats, offset: Floats, targets: Floats, weights: Floats
-    ) -> "OffsetRegression":
+    ) -> OffsetRegression:
         return cls(csr_array((len(dense), 0)), dense, offset, targets, weights)
 
     def logits(self, coefficients: Floats) -> Floats:

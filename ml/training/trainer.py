@@ -1,7 +1,6 @@
 """The one training loop, for the base model's adapter and for every neural recipe."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -9,14 +8,12 @@ from transformers import get_linear_schedule_with_warmup
 
 from ml.progress import ProgressCallback
 
-Step = TypeVar("Step")
-
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 # Without the instructions for it, bfloat16 is many times slower than float32.
 HAS_BFLOAT16 = DEVICE == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def fit(
+def fit[Step](
     learning_rates: dict[nn.Module, float],
     steps: Sequence[Step],
     loss_of: Callable[[Step], Tensor],

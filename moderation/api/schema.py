@@ -1,19 +1,19 @@
 """Describe a call for the OpenAPI schema."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 
 from moderation.api.answers import BadInputAnswer, ErrorAnswer
 
-Method = TypeVar("Method", bound=Callable[..., Any])
-
 _ERRORS = {400: BadInputAnswer} | dict.fromkeys((401, 403, 404, 413, 415, 429), ErrorAnswer)
 
 
-def documented(name: str, answers: dict[int, Any], **more: Any) -> Callable[[Method], Method]:
+def documented[Method: Callable[..., Any]](
+    name: str, answers: dict[int, Any], **more: Any
+) -> Callable[[Method], Method]:
     """Describe a call. `answers` gives the type of each status's body, or None."""
     responses = {
         status: OpenApiResponse(resolve_type_hint(shape) if shape else None)

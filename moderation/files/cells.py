@@ -59,7 +59,7 @@ def parse_time(value: object, order: DateOrder = None) -> datetime:
                 {parser.parse(text, default=filler, dayfirst=way == "dmy") for filler in _FILLERS}
                 for way in ([order] if order else ["dmy", "mdy"])
             ]
-    except (OverflowError, ValueError, Warning):
+    except OverflowError, ValueError, Warning:
         readings = [set()]
     if len(readings[0]) != 1:
         raise ValueError(f"{text[:40]!r} is not a whole date, such as 2027-01-31 14:00")
@@ -81,7 +81,7 @@ def parse_count(written: str) -> int | None:
 def number(value: Any) -> float | None:
     try:
         return float(value) if math.isfinite(float(value)) else None
-    except (OverflowError, TypeError, ValueError):
+    except OverflowError, TypeError, ValueError:
         return None
 
 

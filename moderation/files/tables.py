@@ -112,7 +112,7 @@ def _sheet(content: bytes, megabytes: int) -> Records:
             if row:
                 width = max(width, len(row))
                 yield line, [*map(_cell, row), *[""] * (width - len(row))]
-    except (IndexError, KeyError, SyntaxError, ValueError):
+    except IndexError, KeyError, SyntaxError, ValueError:
         raise BadFile("the file is not an Excel workbook that can be read") from None
 
 
@@ -183,5 +183,5 @@ def _json_rows(text: str, on_bad_row: OnBadRow) -> Iterator[tuple[int, Row]]:
 def _json(text: str) -> Any:
     try:
         return json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None

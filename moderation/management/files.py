@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from django.core.management import CommandError
 
@@ -19,7 +19,6 @@ from moderation.models.scoring import BASE_MODEL
 from moderation.record.text import storable
 from moderation.scoring.live_model import cascade_of, with_rules
 
-Parsed = TypeVar("Parsed")
 _MOST_NAMED = 50
 
 
@@ -60,7 +59,7 @@ class FileCommand(FlagdeskCommand):
             help="if it holds other values",
         )
 
-    def read(
+    def read[Parsed](
         self, options: dict[str, Any], parse: Callable[[Row], Parsed], *columns: str | None
     ) -> Iterator[Parsed]:
         """Yield each row, parsed. A row for which `parse` raises ValueError is named and skipped.

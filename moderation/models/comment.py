@@ -127,12 +127,12 @@ class Comment(models.Model):
         ]
 
     @property
-    def revision(self) -> "Revision":
+    def revision(self) -> Revision:
         assert self.current
         return self.current
 
     @property
-    def open_case(self) -> "Case | None":
+    def open_case(self) -> Case | None:
         return self.case if self.case and self.case.is_open else None
 
     @property
@@ -185,6 +185,6 @@ class Revision(models.Model):
         return (self.facts or {}).get("attachments")
 
     @property
-    def last_score(self) -> "Score | None":
+    def last_score(self) -> Score | None:
         """Lists should prefetch `scores`."""
         return max(self.scores.all(), key=lambda score: score.pk, default=None)

@@ -94,7 +94,7 @@ class Decision(models.Model):
         """The text that the verdict is on."""
         return self.removed_for or self.revision
 
-    def with_previous(self) -> Iterator["Decision"]:
+    def with_previous(self) -> Iterator[Decision]:
         """Yield it, and then each earlier decision on the same text that it replaced."""
         decision: Decision | None = self
         while decision:

@@ -43,7 +43,7 @@ class Sanction(models.Model):
     version = models.PositiveIntegerField(default=1)
 
     @property
-    def open_case(self) -> "Case | None":
+    def open_case(self) -> Case | None:
         return self.case if hasattr(self, "case") and self.case.is_open else None
 
     @property

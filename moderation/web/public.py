@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 from django import forms
 from django.conf import settings
@@ -17,7 +17,6 @@ from moderation.models.case import NOTE_LENGTH
 from moderation.web.forms import Paragraphs
 from moderation.web.private_links import id_in
 
-Row = TypeVar("Row", bound=Model)
 View = Callable[..., HttpResponse]
 
 
@@ -44,7 +43,7 @@ def language_of(request: HttpRequest) -> str:
     )
 
 
-def linked(request: HttpRequest, page: str, rows: QuerySet[Row]) -> Row:
+def linked[Row: Model](request: HttpRequest, page: str, rows: QuerySet[Row]) -> Row:
     """Return the row that the request's private link names."""
     return get_object_or_404(rows, pk=id_in(page, request.GET.get("key", "")))
 

@@ -68,7 +68,10 @@ class Classifier(LastStage):
         if self.settings["keeps_threats"]:
             # A few labels cannot teach a new model what a threat is, and none may be missed.
             floors = [r.score if r.categories["threat"] >= LIKELY else 0 for r in results]
-            stages = {name: list(map(max, scores, floors)) for name, scores in stages.items()}
+            stages = {
+                name: list(map(max, scores, floors, strict=True))
+                for name, scores in stages.items()
+            }
         named = self.classes if self.classes != VERDICTS else ()
         return [
             replace(

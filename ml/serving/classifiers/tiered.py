@@ -28,7 +28,10 @@ class TieredClassifier(Classifier):
 
     def predict_proba(self, texts: Sequence[str], contexts: Sequence[Context]) -> Floats:
         return np.array(
-            [self._predict_row(row) for row in map(self._features.transform, texts, contexts)]
+            [
+                self._predict_row(row)
+                for row in map(self._features.transform, texts, contexts, strict=False)
+            ]
         )
 
     def _predict_row(self, features: Floats) -> list[float]:

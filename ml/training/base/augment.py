@@ -62,7 +62,7 @@ def _misspelled(examples: list[Example], rng: random.Random) -> list[Example]:
         ]
         # Spaced-out letters lose the gaps between words when they are joined again.
         gaps = [" " if rng.random() < 0.93 else "" for _ in words]
-        text = clean("".join(map(str.__add__, words, gaps)))
+        text = clean("".join(map(str.__add__, words, gaps, strict=True)))
         made.append(replace(example, text=text, source="misspelled"))
     return made
 

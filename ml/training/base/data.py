@@ -19,7 +19,7 @@ class BaseData:
     dev_texts: set[str]
 
     @classmethod
-    def load(cls, folder: Path, cache: Path, rng: random.Random) -> "BaseData":
+    def load(cls, folder: Path, cache: Path, rng: random.Random) -> BaseData:
         parts = zip(training_sets.hold_out(corpus.load(folder, cache, rng)), written(), strict=True)
         examples, held_out = (training_sets.as_passages(a + b, rng) for a, b in parts)
         return cls(examples, held_out, corpus.dev_texts(folder))

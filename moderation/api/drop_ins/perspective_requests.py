@@ -33,7 +33,7 @@ class Fields:
             raise Invalid(f"Invalid value at '{snake_case}'")
         return default if value is None else value
 
-    def part(self, name: str) -> "Fields":
+    def part(self, name: str) -> Fields:
         return Fields(self.get(name, dict))
 
     def text(self) -> str:

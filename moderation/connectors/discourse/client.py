@@ -39,7 +39,7 @@ class Forum:
             raise
         try:
             return dict(json.loads(body.strip() or "{}"))
-        except (RecursionError, TypeError, ValueError):
+        except RecursionError, TypeError, ValueError:
             raise Unreachable("The answer is not from Discourse. Check the address.") from None
 
     def flagged_posts(self, status: str, offset: int) -> Json:

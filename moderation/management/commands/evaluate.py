@@ -103,4 +103,4 @@ def _table(rows: list[tuple[str, Metrics]]) -> str:
     lines = [["", *(name.replace("_", " ") for name in asdict(rows[0][1]))]]
     lines += [[name, *map(cell, asdict(metrics).values())] for name, metrics in rows]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
+    return "\n".join("  ".join(map(str.rjust, line, widths, strict=True)) for line in lines)
