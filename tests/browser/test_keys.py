@@ -115,7 +115,7 @@ def test_a_wave_says_what_the_decision_covers(visit, page, forum):
     visit()
     expect(page.locator(".remove")).to_contain_text("Remove 3")
 
-    page.get_by_role("checkbox").uncheck()
+    page.get_by_role("checkbox", name="the same words").uncheck()
 
     expect(page.locator(".remove")).not_to_contain_text("3")
     press(page, "d", then="Removed the comment")

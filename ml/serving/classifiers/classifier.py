@@ -69,8 +69,7 @@ class Classifier(LastStage):
             # A few labels cannot teach a new model what a threat is, and none may be missed.
             floors = [r.score if r.categories["threat"] >= LIKELY else 0 for r in results]
             stages = {
-                name: list(map(max, scores, floors, strict=True))
-                for name, scores in stages.items()
+                name: list(map(max, scores, floors, strict=True)) for name, scores in stages.items()
             }
         named = self.classes if self.classes != VERDICTS else ()
         return [

@@ -7,11 +7,22 @@ from ml.scores import CATEGORIES
 from ml.text.disguises import clean
 from ml.text.passages import LENGTH
 from ml.training.base.dialect import in_dialect
-from ml.training.base.examples import SWEARING, UNRATED, Example, rated
+from ml.training.base.examples import CHAT_LINES, SWEARING, UNRATED, Example, rated
 from ml.training.base.identities import swap_group
 
 # Putting a text in one of these changes nothing about it.
 _WRAPPERS = ('"{}"', "> {}", "`{}`", "```\n{}\n```", "**{}**", "||{}||", "link: example.org / {}")
+# A title under one of these names a subject, however rough its words.
+_SHELVES = (
+    "en.wikipedia.org / wiki",
+    "en.wiktionary.org / wiki",
+    "britannica.com / topic",
+    "imdb.com / title",
+    "goodreads.com / book show",
+    "discogs.com / release",
+    "bbc.co.uk / news",
+    "docs.example.org / reference",
+)
 # Putting abuse in one of these makes it a complaint about abuse.
 _COMPLAINTS = (
     'he told me "{}" and nobody did anything',
@@ -38,6 +49,7 @@ def variations(examples: list[Example], rng: random.Random) -> list[Example]:
         *_buried(short, rng),
         *_wrapped(short, rng),
         *_reported(short, rng),
+        *_titled_links(short, rng),
     ]
 
 
@@ -126,4 +138,21 @@ def _reported(examples: list[Example], rng: random.Random) -> list[Example]:
     return [
         Example(rng.choice(_COMPLAINTS).format(text.strip(".!")), quoted, "reported")
         for text in rng.sample(abuse, len(abuse) // 15)
+    ]
+
+
+def _titled_links(examples: list[Example], rng: random.Random) -> list[Example]:
+    """Return harmless links, each to a title of one rough word and one plain one."""
+    words = [one for one in examples if one.source == CHAT_LINES and one.text.isalpha()]
+    rough = [
+        one.text
+        for one in words
+        if one.toxic and one.targets[CATEGORIES.index("identity_hate")] < 0.3
+    ]
+    plain = [one.text for one in words if not one.toxic]
+    return [
+        Example(
+            f"link: {rng.choice(_SHELVES)} {word} {rng.choice(plain)}", rated(rest=0), "titled link"
+        )
+        for word in rough
     ]

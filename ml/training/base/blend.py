@@ -19,7 +19,7 @@ Blends = dict[str, tuple[dict[str, float], dict[str, float]]]
 # For each blend: its weights on the n-gram stage's outputs, and on BERT's. They are set and not
 # fitted, as a fit trusts one output alone, which carries less well to other sites.
 _FULL: Blends = {
-    "abuse": ({"toxic": 0.6}, {"toxic": 1.0, "insult": 0.2, "identity_hate": 0.25, "sexual": 0.1}),
+    "abuse": ({"toxic": 0.6}, {"toxic": 1.0, "insult": 0.2, "identity_hate": 0.35, "sexual": 0.1}),
     # N-grams take every "kill" in a game for a threat.
     "threat": ({}, {"threat": 1.0}),
     **{name: ({name: 0.5}, {name: 1.0}) for name in BLENDED[2:]},
