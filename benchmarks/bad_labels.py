@@ -11,14 +11,13 @@ from pathlib import Path
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.common import print_table, rows_of
-from ml.progress import ignore_progress
 from ml.scores import THRESHOLD, VERDICTS
 from ml.serving.files import base_model
 from ml.training.community import harm
-from ml.training.community.adapt import adapt
-from ml.training.dataset import Sample
+from ml.training.dataset import Dataset, Sample
+from ml.training.recipes import DEFAULT, Job, train
 
-COUNTS = (25, 100, 800)
+COUNTS = (50, 800)
 SEEDS = 3
 # Each gives who labels the nth comment and what they say, knowing the truth.
 MODERATORS = {
@@ -45,7 +44,7 @@ def gain(base, flagged, through, tests, moderator, count):
     for n, row in enumerate(random.sample(queue, count)):
         who, removes = moderator(n, row["label"] == "1")
         samples.append(Sample(row["text"], VERDICTS[removes], labeller=who))
-    trained = adapt(base, samples, [], ignore_progress)
+    trained = train(DEFAULT, Job(base, Dataset(samples, gated=True)))
     traffic = [row["text"] for row in flagged[:150] + through[:850]]
     if not all(check.passed for check in harm.checks(base, trained, samples, traffic)):
         return 0, False

@@ -13,6 +13,7 @@ from ml.serving.files import base_model
 from tests.running import FLAGDESK
 
 COMMANDS = [[*FLAGDESK, "score"], [sys.executable, "-m", "benchmarks.detoxify"]]
+PEER_READS_ONE_IN = 4
 
 
 def workloads(data):
@@ -54,7 +55,13 @@ def measure(texts, folder):
     yield lower("Warm start, s", *starts)
     rates = {}
     for name, sample in texts.items():
-        times, memory = zip(*(run(line, sample, folder) for line in COMMANDS), strict=True)
+        part = sample[::PEER_READS_ONE_IN]
+        (ours, our_memory), (peers, peers_memory) = map(
+            run, COMMANDS, (sample, part), [folder] * 2, strict=True
+        )
+        # By characters, which is what the peer's time goes by.
+        peers = starts[1] + (peers - starts[1]) * len("".join(sample)) / len("".join(part))
+        times, memory = (ours, peers), (our_memory, peers_memory)
         rates[name] = [len(sample) / (t - start) for t, start in zip(times, starts, strict=True)]
         yield higher(f"{name} ({len(sample):,}) a second", *rates[name])
         yield higher("… counting the start", *(len(sample) / t for t in times))
@@ -66,7 +73,7 @@ def measure(texts, folder):
     name, sample = next(iter(texts.items()))
     ours, peer = base_model(), Detoxify()
     waits = [
-        1000 * statistics.median(seconds(model.score, [text]) for text in sample[:100])
+        1000 * statistics.median(seconds(model.score, [text]) for text in sample[:50])
         for model in (ours, peer)
     ]
     yield lower("One comment, median ms", *waits)

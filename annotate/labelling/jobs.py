@@ -8,11 +8,12 @@ from django.db.models import QuerySet
 
 from annotate.labelling.answers import conclude_if_answered
 from annotate.labelling.items import standing_items
+from annotate.labelling.uploads import under_a_new_id
 from annotate.models import Item, LabellingJob
 from moderation.intake.incoming import Incoming
 from moderation.intake.receive import receive
 from moderation.labels.standing import may_train, standing_labels, unjudged
-from moderation.models import Comment, Community, Member, Origin
+from moderation.models import Comment, Community, Member, Origin, Revision
 from moderation.record.errors import Refused
 from moderation.record.locks import writing
 from moderation.record.wake import wake
@@ -27,7 +28,12 @@ _CHOSEN_FROM = 20_000
 
 def label_a_file(community: Community, rows: Sequence[Incoming], **about: Any) -> LabellingJob:
     stored = receive(community, rows, Origin.UPLOAD)
-    return _new_job(community, Kind.FILE, [comment.revision.pk for comment in stored], **about)
+    # A row's text may have expired since an earlier upload. An erased one stays erased.
+    expired = {c.external_id for c in stored if c.revision.state == Revision.State.EXPIRED}
+    again = [under_a_new_id(row) for row in rows if row.id in expired]
+    stored += receive(community, again, Origin.UPLOAD)
+    ids = [comment.revision.pk for comment in stored if comment.revision.has_text]
+    return _new_job(community, Kind.FILE, ids, **about)
 
 
 def label_a_sample(

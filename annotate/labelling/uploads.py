@@ -1,9 +1,10 @@
 """Read an uploaded file as a table, and make comments of the columns that an admin picked."""
 
 import hashlib
+import secrets
 import tempfile
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -71,6 +72,10 @@ class Table:
         return made
 
 
+def under_a_new_id(row: Incoming) -> Incoming:
+    return replace(row, id=f"upload/{secrets.token_hex(10)}-{row.id.partition('-')[2]}")
+
+
 def read_upload(upload: UploadedFile, has_header: bool | None) -> Table:
     """Raise BadFile if it cannot be read. With None, tell from its first row if it has a header."""
     if (upload.size or 0) > MEGABYTES * 2**20:
@@ -89,7 +94,7 @@ def read_upload(upload: UploadedFile, has_header: bool | None) -> Table:
             has_header = all(len(name) <= _LONGEST_NAME and number(name) is None for name in names)
         if not has_header:
             rows = read([f"column_{place}" for place in range(1, len(names) + 1)])
-    if not 0 < len(rows) <= MOST_ITEMS:
+    if len(rows) > MOST_ITEMS or not any(row for _, row in rows):
         raise BadFile(f"it must have from 1 to {MOST_ITEMS:,} rows")
     return Table(rows, has_header)
 

@@ -38,10 +38,11 @@ def teach(request: HttpRequest, member: Member, key: str) -> HttpResponse:
 @admin_page
 @require_POST
 def answer(request: HttpRequest, member: Member, key: str) -> HttpResponse:
-    save_round(
-        member, _rule(member, key), posted_ids(request, "shown"), posted_ids(request, "ticked")
-    )
-    return done(request, member, "teach-rule", "It has learned from that round.", key)
+    shown, ticked = posted_ids(request, "shown"), posted_ids(request, "ticked")
+    said = "It has learned from that round."
+    if differing := save_round(member, _rule(member, key), shown, ticked):
+        said += f" On {differing} of them the opposite had been said already, and that stands."
+    return done(request, member, "teach-rule", said, key)
 
 
 @admin_page

@@ -58,14 +58,19 @@ def chances(
     return [result.rules for result in results]
 
 
-def save_round(member: Member, rule: Rule, shown: set[int], ticked: set[int]) -> None:
-    """Store which of the revisions that were shown break the rule. A colleague's word stands."""
+def save_round(member: Member, rule: Rule, shown: set[int], ticked: set[int]) -> int:
+    """Store which of the revisions that were shown break the rule.
+
+    A colleague's word stands. Return on how many it differs.
+    """
     community, batch = member.community, uuid.uuid4()
     with writing(community.pk):
         own = may_train(community).filter(current__in=shown).values_list("current", flat=True)
         about = {"community": community, "key": rule.key, "by": member.user, "batch": batch}
         labels = [RuleLabel(revision_id=id, breaks=id in ticked, **about) for id in own]
         RuleLabel.objects.bulk_create(labels, ignore_conflicts=True)
+        stored = community.rule_labels.filter(key=rule.key, revision__in=shown)
+        return sum(one.breaks != (one.revision_id in ticked) for one in stored)
 
 
 def last_round(member: Member, rule: Rule) -> uuid.UUID | None:

@@ -52,7 +52,9 @@ class Graph:
         is_pooled = "projection.weight" in self._weights
         for number in range(layers - is_pooled):
             states = self._layer(number, states, states)
-        mean = self._op("ReduceMean", states, [1])
+        # In double precision, as the order of a sum depends on the size of the batch.
+        mean = self._op("ReduceMean", self._op("Cast", states, to=TensorProto.DOUBLE), [1])
+        mean = self._op("Cast", mean, to=TensorProto.FLOAT)
         last = self._layer(layers - 1, mean, states) if is_pooled else mean
         vector = self._linear(self._quantised(mean), "projection") if is_pooled else mean
         output = self._op("Flatten", self._op("Concat", self._head(last), vector, axis=-1))

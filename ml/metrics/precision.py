@@ -8,7 +8,7 @@ from scipy.special import betaincinv
 
 _THRESHOLDS = np.arange(50, 100) / 100
 # Stricter than the 95% that is promised, as many thresholds are tried.
-_CONFIDENCE = 0.98
+_CONFIDENCE = 0.995
 _CONFIDENCE_TO_DISPROVE = 0.95
 
 

@@ -9,16 +9,18 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from ml.scores import ABUSE, CATEGORIES, Context, Floats, Result
+from ml.scores import ABUSE, CATEGORIES, THRESHOLD, Context, Floats, Result
 from ml.serving.bert import Bert
 from ml.serving.classifiers.classifier import LastStage
 from ml.serving.head import Head, base_logit
 from ml.serving.ngram_tiers import OUTPUTS, NgramTiers, category_chances
 from ml.serving.rules import Rules
 from ml.text.languages import detect
-from ml.text.passages import LENGTH, passages
+from ml.text.passages import LENGTH, own_sentences, passages
 
 _SHORTEST_CLEARED = 60
+# A passage this long, with an n-gram of this weight, has its worst sentence read alone too.
+_DILUTES, _STRONG, _PLAINLY_BAD = 160, 6.0, 0.85
 # Taken off BERT's logits. A likely threat is urgent, and most of the doubtful ones are game talk.
 _DOUBT = np.array([name == "threat" for name in ABUSE], np.float32)
 # Each thread takes about this much text at a time.
@@ -108,6 +110,14 @@ class Cascade:
             if self.rules:
                 broken[rows] = self.rules.chances(outputs)
 
+        long = np.flatnonzero(
+            (chances[:, 0] < _PLAINLY_BAD) & [len(one) > _DILUTES for one in parts]
+        )
+        if ready and len(long):
+            long = long[self.ngram_tiers.strongest(features[long]) >= _STRONG]
+            for row, alone in self._buried({row: parts[row] for row in long.tolist()}).items():
+                chances[row], needs_bert[row] = np.maximum(chances[row], alone), True
+
         table = np.column_stack([needs_bert, quick, chances, broken]).astype(float)
         worst = np.maximum.reduceat(table, sizes.cumsum() - sizes)
         # Among many passages one looks doubtful by chance. The power cancels that. It barely
@@ -117,6 +127,22 @@ class Cascade:
             self._result(text, row, ready)
             for text, row in zip(texts, worst.round(5).tolist(), strict=True)
         ]
+
+    def _buried(self, parts: dict[int, str]) -> dict[int, Floats]:
+        """Return the chances of each passage's worst sentence, if that is plainly bad alone."""
+        found = [(row, one) for row, part in parts.items() for one in own_sentences(part)]
+        if not found:
+            return {}
+        quick = self.chances(*self.ngram_tiers.predict([one for _, one in found]))[:, 0]
+        # In rising order, so that a passage's worst is the one that stays.
+        if not (
+            worst := dict(
+                found[i] for i in quick.argsort(kind="stable").tolist() if quick[i] >= THRESHOLD
+            )
+        ):
+            return {}
+        alone = self.chances(*self.both_stages(list(worst.values())))
+        return {row: own for row, own in zip(worst, alone, strict=True) if own[0] >= _PLAINLY_BAD}
 
     def _result(self, text: str, row: list[float], had_bert: bool) -> Result:
         (needed_bert, quick, score, base, *chances), language = row, detect(text)

@@ -35,4 +35,4 @@ class Encoder:
 
 def compiled_folder(adapter_sha256: str) -> Path:
     cache = os.environ.get("FLAGDESK_CACHE") or user_cache_path("flagdesk")
-    return Path(cache, f"bert-2-{'gpu' if has_gpu() else 'cpu'}-{adapter_sha256[:16]}")
+    return Path(cache, f"bert-3-{'gpu' if has_gpu() else 'cpu'}-{adapter_sha256[:16]}")

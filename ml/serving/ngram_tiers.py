@@ -39,6 +39,13 @@ class NgramTiers:
         features = ngrams.features(parts, self.idf)
         return features, self.logits(features)
 
+    def strongest(self, features: csr_array) -> Floats:
+        """Return the largest weight for abuse among each row's n-grams. No row may be empty."""
+        weights: Floats = np.maximum.reduceat(
+            self.weights[features.indices, 0], features.indptr[:-1]
+        )
+        return weights
+
 
 def category_chances(logits: Floats) -> Floats:
     """Multiply the tiers' conditional chances into a chance for each category of abuse."""

@@ -9,6 +9,8 @@ LENGTH = 400
 # A cut inside a sentence repeats this many characters, so that no phrase is lost to it.
 _OVERLAP = 50
 _TO_LAST_SENTENCE_END = re.compile(r".{120,}(?:[.!?] |\n)", re.DOTALL)
+_SENTENCE = re.compile(r"\S.*?(?:[.!?](?= )|$)", re.MULTILINE)
+_QUOTES = re.compile(r'^>|["“”]')
 
 
 def passages(text: str) -> list[str]:
@@ -27,3 +29,8 @@ def passages(text: str) -> list[str]:
             found.append(text[start:end])
             start = text.find(" ", end - _OVERLAP, end) + 1 or end - _OVERLAP
     return [*found, text[start:]]
+
+
+def own_sentences(passage: str) -> list[str]:
+    """Return the passage's sentences, but for those that quote someone."""
+    return [one for one in _SENTENCE.findall(passage) if " " in one and not _QUOTES.search(one)]

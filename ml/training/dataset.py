@@ -44,6 +44,8 @@ class Dataset:
     background: Sequence[str] = ()
     # A community's model must also handle threats and identity, whatever its labels hold.
     gated: bool = False
+    # How much each of those safety examples counts in the default recipe, beside a label.
+    safety_weight: float = 0.4
 
     def about(self) -> dict[str, object]:
         """Return what a model's manifest records of its data: the size and a hash."""

@@ -36,6 +36,7 @@ def statement_of(removal: Decision) -> Statement:
     first, comment = removals[-1], removal.comment
     is_copy = first.with_wave and not Sanction.objects.filter(batch=first.batch).exists()
     cases = comment.cases.filter(opened_at__lte=first.created_at, cause__in=_AUTOMATIC_CHECKS)
+    hits = acting_hits().filter(revision=removal.judged).exclude(automation__then__0="leave_alone")
     return Statement(
         text=removal.judged.text,
         rule=next((one.rule for one in removals if one.rule), None),
@@ -44,11 +45,7 @@ def statement_of(removal: Decision) -> Statement:
         was_reported=comment.reports.filter(created_at__lte=first.created_at).exists(),
         decided_by_a_person=removal.by_id is not None,
         decided_with_others=removal.with_wave,
-        hits=list(
-            acting_hits()
-            .filter(revision=removal.judged, created_at__lte=first.created_at)
-            .exclude(automation__then__0="leave_alone")
-        ),
+        hits=[hit for hit in hits if hit.pk == first.hit_id or hit.created_at < first.created_at],
         removed_by_automation=removal.hit_id is not None,
         is_a_removed_copy=removal.copy_of_id is not None,
     )

@@ -9,8 +9,9 @@ from typing import Any
 from ml.scores import Result
 from moderation.alerts.notices import raise_notice
 from moderation.cases.rank import open_case, rank
-from moderation.models import Automation, Case, Comment, Event, Hit, Notice, Status, Verdict
+from moderation.models import Automation, Case, Comment, Event, Hit, Notice, Status, User, Verdict
 from moderation.policy import actions
+from moderation.policy.copies import release_copies
 from moderation.policy.gather import automations_of, facts_of, policy_of, stored_result
 from moderation.policy.outcome import Match, Outcome, outcome
 from moderation.policy.sanctions import STRIKES, lift_unfounded, sanction_for
@@ -80,8 +81,7 @@ class Enforcer:
     def finish(self) -> None:
         if self._over_cap:
             raise_notice(self.change, Notice.Kind.REMOVAL_CAP, add=self._over_cap)
-        if self._removed:
-            _count_strikes(self.change, self._removed)
+        _count_strikes(self.change, self._removed)
 
     def _remove(self, comment: Comment, remover: Match | None) -> None:
         copy = self._copies.get(comment.pk)
@@ -126,16 +126,28 @@ def after_a_report(change: Change, comment: Comment) -> None:
     enforcer.finish()
 
 
-def after_decisions(change: Change, comments: Sequence[Comment], **_: Any) -> None:
-    """Follow a person's decision or undo with the automations that count strikes."""
-    if automations_of(change.community).using(STRIKES):
+def after_decisions(change: Change, comments: Sequence[Comment], by: User, **_: Any) -> None:
+    """Follow a person's decision or undo: a removal is a strike, and its fall takes back more."""
+    _count_strikes(change, [one for one in comments if one.status == Status.REMOVED])
+    # A first Keep of what was never hidden, the usual case, takes nothing back.
+    restored = [
+        one
+        for one in comments
+        if one.status != Status.REMOVED
+        and (
+            not one.decision
+            or one.decision.previous_id
+            or one.decision.previous_status != Status.VISIBLE
+        )
+    ]
+    if restored:
         change.write()
-        lift_unfounded(change, comments)
-        _count_strikes(change, [one for one in comments if one.status == Status.REMOVED])
+        lift_unfounded(change, restored)
+        release_copies(change, restored, by)
 
 
 def _count_strikes(change: Change, removed: Sequence[Comment]) -> None:
-    if not automations_of(change.community).using(STRIKES):
+    if not (removed and automations_of(change.community).using(STRIKES)):
         return
     change.write()
     results = _results(removed)

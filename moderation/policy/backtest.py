@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from moderation.models import Comment, Community, Verdict
 from moderation.policy.facts import Facts
-from moderation.policy.gather import ages, facts_of, stored_result, strikes
+from moderation.policy.gather import ages, facts_of, stored_result, strikes_around
 from moderation.policy.outcome import Automations, Policy, outcome
-from moderation.policy.sanctions import STRIKES
 
 NEWEST = 2000
 
@@ -42,7 +41,7 @@ def recent_facts(community: Community, automations: Automations) -> dict[Comment
         if comment.score and comment.revision.has_text
     }
     facts = facts_of(results, automations)
-    struck = strikes(list(results), automations.looks_back(STRIKES))
+    struck = strikes_around(list(results), automations)
     # An automation also looks at a comment when its removal adds a strike.
     for comment, own in facts.items():
         if (
@@ -50,7 +49,7 @@ def recent_facts(community: Community, automations: Automations) -> dict[Comment
             and decision.verdict == Verdict.REMOVE
             and comment.author_id
         ):
-            own.strikes = ages(struck[comment.author_id], decision.created_at)
+            own.strikes = ages(struck.get(comment.author_id, []), decision.created_at)
     return facts
 
 

@@ -19,6 +19,10 @@ _LONGEST_ENTRY = 100
 _SHORTEST_STEM = 3
 _DOMAIN = re.compile(r"(?:\w+://)?(?:www\.|\*\.|\.)?((?:[\w-]+\.)*[\w-]{2,})/?")
 _RATE = re.compile(rf"([1-9][0-9]{{0,2}}) in {PERIOD.pattern}")
+# The comma in 10,000 parts nothing.
+_ENTRY = re.compile(
+    r' *"([^"\n]+)"(?=\s*(?:,|$))|((?:[^,\n、，]|(?<=\d),(?=\d{3}))+)', re.MULTILINE
+)
 _HARMLESS = ("", "ok", "Thanks, see you on Sunday.")
 
 
@@ -47,20 +51,22 @@ class Parts(forms.MultiWidget):
 
 
 class Entries(forms.Field):
-    """A list. Text is cut at commas and line breaks, as a pasted list has them."""
+    """A list, or a text with commas or line breaks between entries. Quotes keep a comma."""
 
     widget = forms.Textarea({"rows": 1, "placeholder": "one, or several with commas between"})
 
     def prepare_value(self, value: Any) -> Any:
-        return ", ".join(value) if isinstance(value, list) else value
+        if not isinstance(value, list):
+            return value
+        return ", ".join(one if _ENTRY.findall(one) == [("", one)] else f'"{one}"' for one in value)
 
     def to_python(self, value: Any) -> list[str]:
-        given = value if isinstance(value, list) else [value or ""]
-        if not all(isinstance(one, str) for one in given):
+        given = value or []
+        if isinstance(value, str):
+            given = [quoted or bare for quoted, bare in _ENTRY.findall(value)]
+        if not (isinstance(given, list) and all(isinstance(one, str) for one in given)):
             raise ValidationError("Give text in quotes, or a list of texts.")
-        entries = [
-            entry.strip() for one in given for entry in re.split(r"[,\n、，]", storable(one))
-        ]
+        entries = [storable(entry).strip() for entry in given]
         if len(entries) > MOST_ENTRIES or max(map(len, entries), default=0) > _LONGEST_ENTRY:
             raise ValidationError(f"At most {MOST_ENTRIES:,}, of {_LONGEST_ENTRY} characters each.")
         return list(dict.fromkeys(map(self.entry, filter(None, entries))))
@@ -117,6 +123,11 @@ def language_names(codes: Collection[str]) -> str:
 class Pattern(forms.CharField):
     def __init__(self, **options: Any) -> None:
         super().__init__(max_length=500, strip=False, validators=[_check_pattern], **options)
+
+    def to_python(self, value: Any) -> str | None:
+        if not isinstance(value, str | None):
+            raise ValidationError("Give one pattern, in quotes. Put | between alternatives.")
+        return super().to_python(value)
 
 
 def _check_pattern(pattern: str) -> None:

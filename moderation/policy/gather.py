@@ -1,13 +1,13 @@
 """Read a community's policy, and the facts of its comments, from the database."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from cachetools import LRUCache
 from django.db.models import Count, Exists, OuterRef
 
-from ml.scores import SELF_HARM, Result
+from ml.scores import LIKELY, SELF_HARM, Result
 from moderation.models import Comment, Community, Decision, Report, Score, Verdict
 from moderation.policy.facts import Facts
 from moderation.policy.outcome import Automations, Policy
@@ -52,7 +52,7 @@ def facts_of(
     """
     comments = list(results)
     written = _written(comments, automations.looks_back("comments_at_least"))
-    struck = strikes(comments, automations.looks_back("strikes_at_least"))
+    struck = strikes_around(comments, automations)
     reports = _reports(comments) if automations.using("reports_at_least") else {}
 
     def facts(comment: Comment) -> Facts:
@@ -71,7 +71,8 @@ def facts_of(
             comments=[
                 comment.created_at - then
                 for then, id in written.get(comment.author_id, ())
-                if (then, id) <= (comment.created_at, comment.pk)
+                # An edit is no part of a flood.
+                if (then, id) <= (comment.created_at, comment.pk) and revision.number == 1
             ],
             strikes=ages(struck.get(comment.author_id, ()), at or revision.received_at),
         )
@@ -79,36 +80,47 @@ def facts_of(
     return {comment: facts(comment) for comment in comments}
 
 
-def strikes(
-    comments: Sequence[Comment], period: timedelta | None
-) -> dict[int | None, list[datetime]]:
-    """Return when their authors' comments were removed: once for each comment and key press.
+def strikes(authors: Collection[int | None], since: datetime) -> dict[int | None, list[datetime]]:
+    """Return when the authors' comments were removed: once for each comment and key press.
 
     A removal that was overturned is no strike, nor is that of someone at risk.
     """
-    found: dict[int | None, list[datetime]] = defaultdict(list)
-    if not (period and comments):
-        return found
     standing = Decision.objects.standing()
-    kept = standing.filter(comment=OuterRef("comment"), pk__gt=OuterRef("pk"), verdict=Verdict.KEEP)
+    kept = standing.filter(
+        comment=OuterRef("comment"),
+        revision=OuterRef("revision"),
+        pk__gt=OuterRef("pk"),
+        verdict=Verdict.KEEP,
+    )
+    at_risk = Score.objects.filter(
+        revision__comment=OuterRef("comment"), **{f"categories__{SELF_HARM}__gte": LIKELY}
+    )
     removals = standing.filter(
         ~Exists(kept),
-        comment__author__in={comment.author_id for comment in comments},
+        ~Exists(at_risk),
+        comment__author__in=authors,
         verdict=Verdict.REMOVE,
         is_live=True,
-        created_at__gte=min(comment.revision.received_at for comment in comments) - period,
+        created_at__gte=since,
     )
-    rows = removals.order_by("pk").values_list(
-        "comment__author", "comment", "batch", "created_at", "case__categories"
-    )
+    found: dict[int | None, list[datetime]] = defaultdict(list)
     seen: set[object] = set()
-    for author, comment_id, batch, at, categories in rows:
-        if seen.isdisjoint(keys := {comment_id, (author, batch)}) and SELF_HARM not in (
-            categories or ""
-        ):
+    rows = removals.order_by("pk").values_list("comment__author", "comment", "batch", "created_at")
+    for author, comment_id, batch, at in rows:
+        if seen.isdisjoint(keys := {comment_id, (author, batch)}):
             found[author].append(at)
         seen |= keys
     return found
+
+
+def strikes_around(
+    comments: Sequence[Comment], automations: Automations
+) -> dict[int | None, list[datetime]]:
+    """Return their authors' strikes, as far back as any automation counts them."""
+    if not (comments and (period := automations.looks_back("strikes_at_least"))):
+        return {}
+    earliest = min(comment.revision.received_at for comment in comments)
+    return strikes({comment.author_id for comment in comments}, earliest - period)
 
 
 def ages(times: Sequence[datetime], at: datetime) -> list[timedelta]:

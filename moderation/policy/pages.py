@@ -81,7 +81,8 @@ def try_automation(request: HttpRequest, member: Member) -> HttpResponse:
         return page(request, member, "policy/tried.html", form=form)
     tried = form.automation(form.then)
     alone = Automations([tried])
-    facts = recent_facts(member.community, alone)
+    recent, keys = recent_facts(member.community, alone), tried.when.get("rule_at_least", {}).keys()
+    facts = {comment: own for comment, own in recent.items() if keys <= own.result.rules.keys()}
     hits = hits_by_automation(Policy(member.community, {}, alone), facts)[tried.name]
     return page(
         request,
@@ -90,6 +91,7 @@ def try_automation(request: HttpRequest, member: Member) -> HttpResponse:
         sentence=sentence(tried, titles),
         hits=hits,
         of=len(facts),
+        unscored=len(recent) - len(facts),
     )
 
 

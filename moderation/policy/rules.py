@@ -53,13 +53,14 @@ def change_rule(rule: Rule, **values: Any) -> Rule:
 def retire_rule(community: Community, rule_id: int) -> None:
     """Retire the rule, and forget what was learned of it."""
     with writing(community.pk):
-        for rule in community.rules.filter(pk=rule_id, retired=False):
-            for automation in community.automations.filter(retired=False):
-                if rule.key in rules_named(automation):
-                    raise Refused(f"The automation “{automation.name}” needs this rule.")
-            community.rules.filter(pk=rule.pk).update(retired=True)
-            community.learned_rules.filter(key=rule.key).delete()
-            community.rule_labels.filter(key=rule.key).delete()
+        if not (rule := community.rules.filter(pk=rule_id, retired=False).first()):
+            raise Refused("This rule was changed or deleted while the page was open.")
+        for automation in community.automations.filter(retired=False):
+            if rule.key in rules_named(automation):
+                raise Refused(f"The automation “{automation.name}” needs this rule.")
+        community.rules.filter(pk=rule.pk).update(retired=True)
+        community.learned_rules.filter(key=rule.key).delete()
+        community.rule_labels.filter(key=rule.key).delete()
 
 
 def rules_named(automation: Automation) -> set[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import Max
 
 from ml.text.duplicates import Words, alike, difference, fingerprints, wording
-from moderation.models import Comment, Decision, ScoringJob, Status, Verdict, Wording
+from moderation.models import Comment, Decision, Revision, ScoringJob, Status, Verdict, Wording
 from moderation.record.change import Change
 from moderation.record.scoring_jobs import ask_for_scores
 from moderation.record.text import text_key
@@ -22,11 +22,11 @@ class Original(NamedTuple):
 
 def remember(change: Change, decision: Decision) -> None:
     """Let the decision speak for copies of its text, and have those that are up looked at again."""
-    text = (decision.removed_for or decision.comment.revision).text
+    judged = decision.removed_for or decision.comment.revision
     is_removal = decision.verdict == Verdict.REMOVE
-    keys = _keys(change, wording(text))
+    keys = _keys(change, wording(judged.text))
     if decision.removes_copies or not is_removal:
-        keys.append(_exact_key(change, text))
+        keys.append(_exact_key(change, judged))
     change.save(*(Wording(key=key, decision=decision) for key in keys))
     if is_removal and (wave := decision.comment.wave):
         up = Comment.objects.filter(wave=wave, status=Status.VISIBLE, decision=None, case=None)
@@ -43,7 +43,7 @@ def originals(
     `words` is each revision's wording.
     """
     keys = {c.pk: _keys(change, words[c.revision.pk]) for c in comments}
-    exact = {c.pk: _exact_key(change, c.revision.text) for c in comments}
+    exact = {c.pk: _exact_key(change, c.revision) for c in comments}
     wanted = {*exact.values(), *(key for own in keys.values() for key in own)}
     known = Wording.objects.filter(key__in=wanted).values_list("key")
     if not (latest := dict(known.annotate(Max("decision")))):
@@ -76,6 +76,9 @@ def _keys(change: Change, words: Words) -> list[int]:
     return [text_key(change.community.pk, part) for part in parts]
 
 
-def _exact_key(change: Change, text: str) -> int:
-    """Unlike a wording, this tells one link or number from another."""
-    return text_key(change.community.pk, f"== {' '.join(text.casefold().split())}")
+def _exact_key(change: Change, revision: Revision) -> int:
+    """Unlike a wording, this tells one link, number or attachment from another."""
+    attached = [attachment["url"] for attachment in revision.attachments or ()]
+    return text_key(
+        change.community.pk, " ".join(["==", *revision.text.casefold().split(), *attached])
+    )

@@ -77,7 +77,7 @@ def decide(
                     remember(change, decision)
                 if support:
                     _send_support(change, decision)
-        judged.send(Decision, change=change, comments=read)
+        judged.send(Decision, change=change, comments=read, by=member.user)
         return decisions
 
 

@@ -2,5 +2,5 @@
 
 from django.dispatch import Signal
 
-# Sent with `change` and `comments`, inside the transaction in which a person decided or undid.
+# Sent with `change`, `comments` and `by`, in the transaction in which a person decided or undid.
 judged = Signal()

@@ -1,9 +1,9 @@
 """Take back a decision, or all that were made with one key press."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import F
 from django.utils import timezone
 
 from moderation.appeals.answer import end_appeals, reopen_appeals
@@ -20,6 +20,7 @@ from moderation.models import (
     Report,
     ScoringJob,
     Status,
+    User,
     Wording,
 )
 from moderation.record.change import Change, changing
@@ -31,7 +32,7 @@ from moderation.review.signals import judged
 
 # How long the desk goes on offering to undo a member's last decision.
 _OFFERED_FOR = timedelta(minutes=15)
-_RELATED = ("case", "previous", "comment__case", "comment__score")
+RELATED = ("case", "previous", "comment__case", "comment__score")
 
 
 def undo(member: Member, batch: UUID, *, anyones: bool = False) -> list[Decision]:
@@ -39,23 +40,15 @@ def undo(member: Member, batch: UUID, *, anyones: bool = False) -> list[Decision
     with changing(member.community) as change:
         made = member.community.decisions.standing().filter(batch=batch).order_by("pk")
         made = made if anyones else made.filter(by=member.user)
-        decisions = list(made.select_related(*_RELATED))
+        decisions = list(made.select_related(*RELATED))
         if not decisions:
             raise Conflict("There is nothing left to undo.", cause="undone")
         undone = [d for d in decisions if d.comment.decision_id == d.pk]
         if not undone:
             raise conflict_over(decisions[0].comment, version=0)
-        copies = _removed_copies(undone)
-        comments = change.load(decision.comment for decision in undone + copies)
-        for decision in undone + copies:
-            _take_back(change, member, decision)
-        Label.objects.filter(decision__in=undone).update(withdrawn_at=change.now)
-        Wording.objects.filter(decision__in=undone).delete()
-        reopen_appeals(undone)
-        appeals = Appeal.objects.filter(against__in=undone + copies)
-        end_appeals(change, appeals, Appeal.Outcome.UPHELD)
-        _return_to_the_queue(change, comments)
-        judged.send(Decision, change=change, comments=comments)
+        judged.send(
+            Decision, change=change, comments=take_back(change, member.user, undone), by=member.user
+        )
         return undone
 
 
@@ -66,22 +59,29 @@ def last_to_undo(member: Member) -> Decision | None:
     return last if last and is_recent and not (last.undone_at or last.with_wave) else None
 
 
-def _removed_copies(decisions: list[Decision]) -> list[Decision]:
-    """Return the policy's standing removals of copies, which these decisions asked for."""
-    asked = [decision for decision in decisions if decision.removes_copies]
-    copies = Decision.objects.filter(copy_of__in=asked, comment__decision=F("pk"))
-    return list(copies.select_related(*_RELATED))
+def take_back(change: Change, by: User, decisions: Sequence[Decision]) -> list[Comment]:
+    """Undo decisions that stand, and return their comments. Load RELATED with them."""
+    if not decisions:
+        return []
+    comments = change.load(decision.comment for decision in decisions)
+    for decision, comment in zip(decisions, comments, strict=True):
+        decision.comment = comment
+        _take_back(change, by, decision)
+    Label.objects.filter(decision__in=decisions).update(withdrawn_at=change.now)
+    Wording.objects.filter(decision__in=decisions).delete()
+    reopen_appeals(decisions)
+    end_appeals(change, Appeal.objects.filter(against__in=decisions), Appeal.Outcome.UPHELD)
+    _return_to_the_queue(change, comments)
+    return comments
 
 
-def _take_back(change: Change, member: Member, decision: Decision) -> None:
+def _take_back(change: Change, by: User, decision: Decision) -> None:
     comment = decision.comment
     comment.decision = decision.previous
     comment.version += 1
     decision.undone_at = change.now
     change.save(decision)
-    change.log(
-        Event.Kind.UNDONE, comment, decision.previous_status, by=member.user, decision=decision
-    )
+    change.log(Event.Kind.UNDONE, comment, decision.previous_status, by=by, decision=decision)
     count_decision(change, decision, -1)
     if (later := comment.open_case) and later.cause == Case.Cause.APPEAL:
         close_case(change, later)

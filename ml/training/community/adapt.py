@@ -23,11 +23,10 @@ from ml.text.passages import passages
 from ml.training.community.behaviour import BACKGROUND_WEIGHT, REMOVE, safety_examples
 from ml.training.community.heads import FOLDS, TrainingSet, adapt_head
 from ml.training.community.noise import noisy
-from ml.training.dataset import Sample
+from ml.training.dataset import Dataset
 
 _PASSAGES_PER_TEXT = 3
 _CHUNK = 500
-_SAFETY_WEIGHT = 0.4
 # Each fit without the noise that the last one found makes the rest of it plainer.
 _MOST_FITS = 3
 
@@ -43,14 +42,14 @@ class Trained:
 
 def adapt(
     base: Cascade,
-    samples: Sequence[Sample],
-    background: Sequence[str],
+    dataset: Dataset,
     on_progress: ProgressCallback,
 ) -> Trained:
     """Fit both heads and the exit to the samples, but for runs of them that are noise.
 
-    `background`, ordinary comments that nobody judged, is held near the base's scores.
+    The background, ordinary comments that nobody judged, is held near the base's scores.
     """
+    samples, background = dataset.samples, dataset.background
     texts = [sample.text for sample in samples]
     safety_texts = [sample.text for sample in safety_examples()]
     by_text = [_worst_passages(base, text) for text in [*texts, *background, *safety_texts]]
@@ -69,7 +68,7 @@ def adapt(
     is_main = shares >= 0.5
     shares[labelled] *= weights
     shares[~labelled & (owners < len(texts) + len(background))] *= BACKGROUND_WEIGHT
-    shares[owners >= len(texts) + len(background)] *= _SAFETY_WEIGHT
+    shares[owners >= len(texts) + len(background)] *= dataset.safety_weight
     # Repeats of a text share a fold, or cross-validation would reward memorising.
     folds = np.array([zlib.crc32(text[0].encode()) % FOLDS for text in by_text])[owners]
     starts = np.searchsorted(owners, np.arange(len(by_text)))

@@ -13,12 +13,15 @@ from ml.training.logistic import OffsetRegression
 
 FOLDS = 4
 # On the change from the base head. Choosing this by cross-validation did no better.
-_L2_PENALTY = 0.1
+_L2_PENALTY = 0.15
 # Relative to an n-gram's. The larger a feature's scale, the less its weight is penalised.
 _STAGE_FEATURE_SCALE = 0.55
 _BASE_LOGIT_FEATURE_SCALE = 0.05
 # The fit starts from this share of the base logit, which is too sure of itself on another site.
 _TRUST_IN_BASE = 0.7
+# The spread of the prior on how much of a fit holds, around all of it.
+_SHARE_DOUBT = 0.5
+_LEAST_SHARE, _LEAST_SLOPE = 0.1, 0.1
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,11 @@ def adapt_head(
     )
 
     out_of_fold = _out_of_fold_logits(regression, data.folds)
-    on_ngrams, on_stages, (on_base, shift) = np.split(regression.fit(_L2_PENALTY), [len(used), -2])
+    learned = out_of_fold - regression.offset
+    share = _share_to_keep(regression.offset, learned, data)
+    out_of_fold = regression.offset + share * learned
+    coefficients = share * regression.fit(_L2_PENALTY)
+    on_ngrams, on_stages, (on_base, shift) = np.split(coefficients, [len(used), -2])
     base_factor = _TRUST_IN_BASE + on_base * _BASE_LOGIT_FEATURE_SCALE
     ngram_weights = base_factor * head.ngram_weights
     ngram_weights[used] += on_ngrams
@@ -67,6 +74,16 @@ def adapt_head(
     return scaling.fold_into(Head(ngram_weights, stage_weights, bias, head.blend)), scaling.apply(
         out_of_fold
     )
+
+
+def _share_to_keep(base: Floats, learned: Floats, data: TrainingSet) -> float:
+    """Return how much of what was learned holds out of fold: less, the noisier the labels."""
+    weights = data.weights * (data.sampling_weight > 0)
+    # The base's slope and the intercept are free, as the calibration sets them afterwards.
+    columns = np.column_stack([learned * _SHARE_DOUBT, base, np.full_like(base, 3)])
+    change = OffsetRegression.of_dense(columns, base + learned, data.targets, weights).fit(1)
+    share = (1 + change[0] * _SHARE_DOUBT) / max(1 + change[1], _LEAST_SLOPE)
+    return float(np.clip(share, _LEAST_SHARE, 1))
 
 
 def _out_of_fold_logits(regression: OffsetRegression, folds: np.ndarray) -> Floats:

@@ -12,6 +12,7 @@ from annotate.models import LabellingJob
 from annotate.training.splits import assign_splits
 from moderation.models import Case, Event, Label
 from moderation.privacy.erase import erase_author
+from moderation.privacy.retention import apply_retention
 from moderation.record.errors import Conflict
 from tests.helpers import FINE, RUDE, chatter, fresh, later, score_all, signed_in, taught
 from tests.tab import Tab
@@ -237,3 +238,19 @@ def test_a_job_can_be_edited_reopened_and_deleted(job, community, ana, as_ada):
 
     assert not LabellingJob.objects.filter(pk=job.pk)
     assert taught(community) == {RUDE: True}
+
+
+def test_a_file_of_empty_objects_is_refused(as_ada):
+    assert "Nothing was loaded" in upload(as_ada, "{}\n{}\n", "rows.jsonl").text
+
+
+def test_a_file_can_be_uploaded_again_after_its_texts_expired(forum, as_ada, ana):
+    forum.set(retention_days=1)
+    upload(as_ada, f"text\n{RUDE}\n")
+    with later(days=2):
+        apply_retention()
+
+    upload(as_ada, f"text\n{RUDE}\n")
+
+    job = LabellingJob.objects.filter(kind="file").latest("pk")
+    assert take_item(ana, job.pk).revision.text == RUDE

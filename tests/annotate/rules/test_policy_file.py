@@ -100,6 +100,7 @@ def test_score_gives_a_column_for_each_rule_and_flags_as_the_policy_would(policy
         ('"Ridge"', '"Links from new accounts"', "line 18: name"),
         ('["ridg*"] }', "[], has_link = true }", "line 19: words: This is empty"),
         ('["ridg*"]', '["."]', "line 19: words"),
+        ('words = ["ridg*"]', 'pattern = ["pills"]', "line 19: pattern: Give one"),
         ("remove:spoilers", "remove:spam", "line 20: then: There is no rule"),
         ("mute for 2h", "mute", "line 20: then: Say how long"),
         ('then = "hold"', "then = hold", "line 15"),

@@ -107,3 +107,9 @@ def test_it_forgets_what_an_erased_person_wrote(written, community):
 
     assert ADVICE not in examples_of(community.rules.get())
     assert next_round(community.rules.get()).shown == []
+
+
+def test_a_second_round_on_the_same_comments_is_told_what_stands(written):
+    written.press("Learn from these")
+
+    assert "had been said already" in written.press("Learn from these", ticked=[]).text

@@ -57,6 +57,14 @@ def test_abuse_is_found_anywhere_in_a_very_long_comment(model, place):
     assert score(model, "\n".join(lines)) >= THRESHOLD
 
 
+@pytest.mark.parametrize("text", [THREAT, "Shut up, you worthless moron."])
+def test_calm_sentences_do_not_hide_a_short_attack_unless_it_is_quoted(model, text):
+    assert score(model, "\n".join([*CALM * 20, text])) >= THRESHOLD
+    assert (
+        score(model, "\n".join([*CALM, f"> {text}", "Please do not talk like that."])) < THRESHOLD
+    )
+
+
 def test_length_alone_does_not_raise_the_score(model):
     assert score(model, " ".join(CALM * 250)) <= max(score(model, text) for text in CALM)
 

@@ -7,7 +7,7 @@ from moderation.appeals.file import file_appeal
 from moderation.authors.marks import mark_author
 from moderation.models import Hit, Label, Sanction, ScoringJob
 from moderation.policy.automations import listed
-from moderation.policy.rules import add_rule
+from moderation.policy.rules import add_rule, change_rule
 from moderation.record.scoring_jobs import ask_for_scores
 from moderation.review.undo import undo
 from tests.helpers import (
@@ -300,3 +300,62 @@ def test_saving_the_form_unchanged_keeps_every_value_and_a_stale_one_is_refused(
     assert (second.when, second.then) == (when, first.then)
     assert "changed or deleted" in stale.press("Save", name="Other").text
     assert "needs this rule" in Tab(as_ada, "/c/forum/settings/rules/").press("Delete").text
+
+
+def test_a_comma_in_a_number_or_in_quotes_parts_nothing(community, as_ada):
+    Tab(as_ada, f"{SETTINGS}new/?from=words").press("Save", words='win 10,000, "hello, friend"')
+    Tab(as_ada, f"{SETTINGS}{community.automations.get().pk}/").press("Save")
+
+    assert community.automations.get(retired=False).when["words"] == ["win 10,000", "hello, friend"]
+
+
+def test_the_removal_of_someone_at_risk_is_no_strike(forum, community, ana, ben):
+    automate(community, "mute:1d", strikes_at_least="2 in 30d")
+    at_risk = forum.post(AT_RISK, author="tom")
+    keep(ana, at_risk)
+
+    for comment in at_risk, forum.post(FINE, author="tom"):
+        remove(ben, comment)
+
+    assert not Sanction.objects.exists()
+
+
+def test_a_mute_outlasts_an_edit_and_a_keep_that_is_undone(forum, community, ana, client, platform):
+    automate(community, "mute:7d", "Two strikes", strikes_at_least="2 in 1h")
+    first, second = forum.post_many(chatter(2), author="tom")
+    for comment in first, second:
+        remove(ana, comment)
+    assert "Two strikes" not in client.get(events(platform)[-1]["statement_url"]).text
+
+    undo(ana, keep(ana, first).batch)
+    with later(hours=2):
+        keep(ana, forum.edit(second, "Sorry"))
+
+        assert Sanction.objects.latest("pk").stands
+
+
+def test_a_mute_falls_with_the_removal_that_it_came_with(forum, community, ana):
+    automate(community, ["remove", "mute:7d"], words=["ridge"])
+
+    keep(ana, forum.post(FINE, author="tom"))
+
+    assert not Sanction.objects.get().stands
+
+
+def test_one_comment_draws_one_sanction(forum, community):
+    automate(community, "warn", reports_at_least=1)
+    comment = forum.post(FINE, author="tom")
+
+    for hours, reporter in enumerate("abc"):
+        with later(hours=2 * hours):
+            forum.report(comment, reporter)
+
+    assert Sanction.objects.count() == 1
+
+
+def test_a_stale_page_does_not_say_that_it_deleted_a_rule(community, as_ada):
+    rule = add_rule(community, "Be kind")
+    page = Tab(as_ada, "/c/forum/settings/rules/")
+    change_rule(rule, title="Be civil")
+
+    assert "changed or deleted" in page.press("Delete").text

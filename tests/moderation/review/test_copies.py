@@ -1,3 +1,4 @@
+from moderation.intake.incoming import Details
 from moderation.models import Wording
 from moderation.privacy.erase import erase_author
 from moderation.review.undo import undo
@@ -81,3 +82,23 @@ def test_an_erasure_takes_the_wording_too(forum, community, ana):
     erase_author(community, "tom")
 
     assert not Wording.objects.exists()
+
+
+def test_another_picture_is_no_exact_copy(forum, ana):
+    def with_picture(name):
+        return forum.post("look", details=Details(attachments=[{"url": f"https://a.test/{name}"}]))
+
+    remove(ana, with_picture("bad"), removes_copies=True)
+
+    assert [with_picture(name).status for name in ("bad", "cat")] == ["removed", "visible"]
+
+
+def test_copies_come_back_and_lose_their_cases_when_the_original_does(forum, ana, ben):
+    original = forum.post(PLUG)
+    remove(ana, original, removes_copies=True)
+    exact, _ = forum.post_many([PLUG, PLUG.replace("40", "35")])
+
+    keep(ben, original)
+    score_all()
+
+    assert (fresh(exact).status, forum.queue()) == ("visible", [])
