@@ -19,9 +19,10 @@ _C, _FOLDS = 30, 4
 # In the fit, beside 1 for a text that breaks the rule. Ordinary talk counts for this many times
 # all of those together.
 _WORDING_WEIGHT, _FINE_WEIGHT, _ORDINARY_TIMES = 0.5, 0.5, 3
-# With few examples, an even chance is where this share of ordinary talk lies above.
-_FLAGGED_SHARE = 0.01
-_ORDINARY_TIMES_TO_CALIBRATE = 20
+# Calibration starts with this share of the weak negatives above an even chance. Some of those do
+# break the rule, and about 1% of other ordinary talk ends up there.
+_FLAGGED_SHARE = 0.025
+_ORDINARY_TIMES_TO_CALIBRATE = 4
 # So that a community with few comments has ordinary talk too.
 _WRITTEN = 500
 _PASSAGES_PER_TEXT = 4
