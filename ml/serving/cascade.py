@@ -98,7 +98,7 @@ class Cascade:
         needs_bert = (doubt >= self.exit_threshold * exit_factor(lengths)) | thorough
         broken = np.zeros((len(parts), len(self.rules.keys) if self.rules else 0))
         if self.rules:
-            for row in np.flatnonzero(~needs_bert):
+            for row in np.flatnonzero(~needs_bert).tolist():
                 needs_bert[row] = self.rules.need_bert(parts[row])
         ready = self.bert.ready
         if ready and needs_bert.any():
