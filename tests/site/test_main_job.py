@@ -33,7 +33,7 @@ def test_report_score_review_retrain(site, page, tmp_path):
         expect(page.locator("#case-text")).to_have_text(SPOILER)
         page.wait_for_load_state()
         page.keyboard.press("d")
-        expect(page.get_by_text("The work is done")).to_be_visible()
+        expect(page.get_by_role("status")).to_contain_text("Removed the comment")
         assert platform("comments/1")["status"] == "removed"
 
         for text in labels:

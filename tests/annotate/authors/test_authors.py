@@ -176,7 +176,7 @@ def test_the_default_recipe_reads_the_record_when_that_helps_but_removes_by_text
     rows = [
         (
             Incoming(text, text, author=f"a{author}", created_at=start + timedelta(hours=hour)),
-            author < 4,
+            author == 0,
         )
         for hour, (text, author) in enumerate(zip(chatter(400), authors, strict=True))
     ]
