@@ -10,6 +10,7 @@ from annotate.models import TrainingRun
 from annotate.training import runs
 from moderation.intake.incoming import Details, Incoming
 from moderation.labels.importing import import_labels
+from moderation.scoring.versions import make_live
 from tests.helpers import SPOILER, THREAT, chatter, fresh, spoiler_labels, teach
 
 pytestmark = pytest.mark.slow
@@ -56,16 +57,18 @@ def test_an_admin_cannot_name_an_encoder_that_the_operator_has_not_allowed(as_ad
     assert not TrainingRun.objects.exists()
 
 
-def test_votes_can_open_a_case_but_never_remove(forum, community):
+def test_votes_can_open_a_case_but_never_remove(forum, community, ada):
     rng = random.Random(0)
     votes = {text: rng.choice([-9, 3, 4, 5]) for text in chatter(400)}
     rows = [(Incoming(text, text, details=Details(votes=n)), n < 0) for text, n in votes.items()]
     import_labels(community, rows)
 
     trained = runs.train_here(community, "tiered")
+    # Votes teach it nothing about hate or scams, so the gate leaves it to an admin.
+    assert (trained.state, "much worse at" in trained.message) == ("declined", True)
+    make_live(fresh(community), trained.version, by=ada.user)
     forum.set(remove_threshold=0.6)
 
-    assert trained.state == "promoted", trained.message
     disliked = forum.post(chatter(1, seed=9)[0], details=Details(votes=-9))
     assert (disliked.score.value > 0.6, disliked.status) == (True, "visible")
     assert disliked.open_case
