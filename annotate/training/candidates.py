@@ -11,12 +11,11 @@ from annotate.training.samples import as_samples, labels_in_order
 from annotate.training.splits import assign_splits
 from ml.metrics.evaluation import curves
 from ml.progress import ProgressCallback
-from ml.scores import Floats
 from ml.serving.cascade import Cascade
 from ml.training import recipes
 from ml.training.community import gate, harm
 from ml.training.community.context_head import proven_context_head
-from ml.training.dataset import Dataset, Sample
+from ml.training.dataset import Dataset
 from moderation.labels.standing import Labelled, may_train, unjudged
 from moderation.models import Community, Label
 from moderation.record.errors import Refused
@@ -105,7 +104,9 @@ def with_a_gate(run: TrainingRun, on_progress: ProgressCallback) -> Candidate:
 
     name, rival = _rival(community, recipes.Job(base, data))
     truth, weights = np.array([(one.value, one.sampling_weight) for one in held_out]).T
-    found = gate.Comparison(truth == 1, weights, _scores(rival, tests), _scores(cascade, tests))
+    texts, contexts = [one.text for one in tests], [one.context for one in tests]
+    before, after = (gate.scores_of(model, texts, contexts) for model in (rival, cascade))
+    found = gate.Comparison(truth == 1, weights, before, after)
     checks = [
         gate.ranks_better(found),
         gate.catches_as_much(found, community.review_threshold),
@@ -166,8 +167,3 @@ def _background(community: Community, labels: list[Labelled]) -> list[str]:
     count = picked - _DECISIONS_PER_OTHER_LABEL * (len(labels) - picked)
     texts = unjudged(community).values_list("current__text", flat=True)
     return list(texts[: min(max(count, 0), _MAX_BACKGROUND)])
-
-
-def _scores(model: Cascade, samples: list[Sample]) -> Floats:
-    results = model.score([one.text for one in samples], [one.context for one in samples])
-    return np.array([result.score for result in results])

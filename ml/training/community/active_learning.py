@@ -7,6 +7,7 @@ import numpy as np
 from ml.serving.cascade import Cascade
 from ml.text import ngrams
 from ml.text.passages import passages
+from ml.training.community.gate import scores_of
 
 _PICKS_PER_ROUND = 5
 
@@ -24,7 +25,7 @@ def select_for_labelling(
         openings.pop(opening, None)
     if not (texts := list(openings.values())):
         return []
-    scores = np.array([result.score for result in model.score(texts)])
+    scores = scores_of(model, texts)
     # Leans to the low side: what the model misses teaches more than what it half suspects.
     uncertainty = scores * (1 - scores) ** 3
     squares = ngrams.features([*openings, *labelled], model.ngram_tiers.idf).power(2)

@@ -10,6 +10,7 @@ from ml.scores import THRESHOLD, VERDICTS
 from ml.serving.cascade import Cascade
 from ml.training.base.examples import Example
 from ml.training.base.written import WRITTEN, written
+from ml.training.community.gate import scores_of
 from ml.training.dataset import Dataset, Sample
 
 BACKGROUND_WEIGHT = 0.25
@@ -48,7 +49,7 @@ def pass_rates(cascade: Cascade, threshold: float = THRESHOLD) -> dict[str, floa
     """Return the share of each group that the model gets right, of examples that train no model."""
 
     def rate(examples: list[Example]) -> float:
-        scores = np.array([result.score for result in cascade.score([e.text for e in examples])])
+        scores = scores_of(cascade, [one.text for one in examples])
         return float(np.mean((scores >= threshold) == examples[0].needs_a_moderator))
 
     return {name: rate(examples) for name, examples in _examples()[1].items()}

@@ -1,11 +1,12 @@
 """Compare two models on labels that neither has seen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ml.scores import Floats
+from ml.scores import Context, Floats
+from ml.serving.cascade import Cascade
 
 _RESAMPLES = 1000
 _CONFIDENCE = 0.9
@@ -31,6 +32,11 @@ class Comparison:
     weights: Floats
     rival: Floats
     candidate: Floats
+
+
+def scores_of(model: Cascade, texts: Sequence[str], contexts: Sequence[Context] = ()) -> Floats:
+    scores = [result.score for result in model.score(texts, contexts)]
+    return np.array(scores)
 
 
 def ranks_no_worse(comparison: Comparison) -> Check:

@@ -9,7 +9,7 @@ from ml.scores import Floats
 from ml.serving.cascade import Cascade
 from ml.training.community.adapt import Trained
 from ml.training.community.behaviour import REMOVE, pass_rates
-from ml.training.community.gate import Check, Comparison, ranks_no_worse
+from ml.training.community.gate import Check, Comparison, ranks_no_worse, scores_of
 from ml.training.dataset import Sample
 
 _MAX_PASS_RATE_DROP = 0.2
@@ -28,13 +28,13 @@ def checks(
     if not used:
         return [_NO_PATTERN]
     labels, weights = np.array([(s.label == REMOVE, s.sampling_weight) for s in samples])[used].T
-    before = _scores(base, [samples[row].text for row in used])
+    before = scores_of(base, [samples[row].text for row in used])
     on_labels = Comparison(labels == 1, weights, before, trained.out_of_fold[used])
     return [
         # A context head is there only if it has found a pattern.
         *([] if trained.cascade.last else [follows_a_pattern(on_labels)]),
         ranks_no_worse(on_labels),
-        agrees_on_traffic(_scores(base, traffic), _scores(trained.cascade, traffic)),
+        agrees_on_traffic(scores_of(base, traffic), scores_of(trained.cascade, traffic)),
         keeps_behaviour(base, trained.cascade),
     ]
 
@@ -77,7 +77,3 @@ def keeps_behaviour(base: Cascade, candidate: Cascade) -> Check:
     if lost:
         return Check(False, f"It has become much worse at {' and '.join(lost)}.")
     return Check(True, f"It still handles {', '.join(after)}.")
-
-
-def _scores(model: Cascade, texts: Sequence[str]) -> Floats:
-    return np.array([result.score for result in model.score(texts)])
