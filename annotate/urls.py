@@ -1,8 +1,9 @@
 from django.urls import include, path
 
+from annotate.analytics import api
 from annotate.analytics.pages import overview, transparency
 from annotate.authors import pages as authors
-from annotate.desk.pages import case, history, listing, wellness
+from annotate.desk.pages import case, history, listing, picture, wellness
 from annotate.explore import pages as explore
 from annotate.exports import pages as exports
 from annotate.labelling.pages import items, jobs
@@ -21,6 +22,7 @@ community_pages = [
     path("comments/undo/<uuid:batch>/", listing.undo, name="undo-in-list"),
     path("comments/<int:id>/", case.comment, name="comment"),
     path("comments/<int:id>/decide/", case.decide, name="decide"),
+    path("revisions/<int:id>/pictures/<int:number>/", picture.picture, name="picture"),
     path("queues/", listing.save_queue, name="save-queue"),
     path("queues/<int:id>/delete/", listing.delete_queue, name="delete-queue"),
     path("history/", history.history, name="history"),
@@ -71,4 +73,7 @@ community_pages = [
     path("export/<slug:what>.<slug:format>", exports.export, name="export"),
 ]
 
-urlpatterns = [path("c/<slug:slug>/", include(community_pages))]
+urlpatterns = [
+    path("api/v1/overview", api.Overview.as_view()),
+    path("c/<slug:slug>/", include(community_pages)),
+]

@@ -1,6 +1,5 @@
 """Settings, from the environment. docs/deploying.md lists the variables."""
 
-from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -45,10 +44,12 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
-    "axes",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django_htmx",
-    "django_otp",
-    "django_otp.plugins.otp_totp",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "rest_framework",
@@ -63,7 +64,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "axes.middleware.AxesMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "moderation.web.middleware.ShowRefusals",
     "moderation.web.once.ActOnce",
 ]
@@ -119,26 +120,56 @@ STATICFILES_DIRS = [BASE_DIR / "templates" / "static"]
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "moderation.User"
-AUTHENTICATION_BACKENDS = [
-    "axes.backends.AxesStandaloneBackend",
-    "django.contrib.auth.backends.ModelBackend",
-]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
-LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_URL = LOGOUT_REDIRECT_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 PASSWORD_RESET_TIMEOUT = 3600
-OTP_TOTP_ISSUER = "Flagdesk"
-AXES_FAILURE_LIMIT = 10
-AXES_COOLOFF_TIME = timedelta(minutes=15)
-AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_CLIENT_IP_CALLABLE = "moderation.web.access.client_address"
-AXES_DISABLE_ACCESS_LOG = True
+CACHES = {
+    # Wrong tries and used codes are counted here, so every process must share it.
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "moderation_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    },
+    "this process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+}
+ALLAUTH_TRUSTED_PROXY_COUNT = PROXIES
+ACCOUNT_ADAPTER = "moderation.accounts.adapters.AccountAdapter"
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(SITE_URL).scheme
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "Flagdesk: "
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_FORMS = {"reset_password": "moderation.accounts.forms.ResetPasswordForm"}
+ACCOUNT_RATE_LIMITS = {"login_failed": "10/15m/key", "reset_password": "20/15m/ip,3/15m/key"}
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
+ACCOUNT_SESSION_REMEMBER = True
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+MFA_FORMS = {"deactivate_totp": "moderation.accounts.forms.TurnOffTwoFactorForm"}
+MFA_TOTP_ISSUER = "Flagdesk"
+MFA_TOTP_TOLERANCE = 1
+
+OIDC_ISSUER = env.str("FLAGDESK_OIDC_ISSUER", "").rstrip("/")
+OIDC_NAME = env.str("FLAGDESK_OIDC_NAME", "single sign-on")
+SOCIALACCOUNT_ADAPTER = "moderation.accounts.adapters.SingleSignOnAdapter"
+if OIDC_ISSUER:
+    _provider = {
+        "provider_id": OIDC_ISSUER,
+        "name": OIDC_NAME,
+        "client_id": env.str("FLAGDESK_OIDC_CLIENT_ID"),
+        "secret": env.str("FLAGDESK_OIDC_CLIENT_SECRET"),
+        "settings": {
+            "server_url": f"{OIDC_ISSUER}/.well-known/openid-configuration",
+            "oauth_pkce_enabled": True,
+        },
+    }
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider]}}
 
 SECURE_CSP: dict[str, list[str]] = {
     "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],
     "base-uri": [CSP.NONE],
     "form-action": [CSP.SELF],
     "frame-ancestors": [CSP.NONE],
@@ -207,8 +238,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "ml": {"level": "INFO"},
-        # These would quote the path or the name that a stranger sent.
-        "axes": {"level": "ERROR"},
+        # It would quote the path that a stranger sent.
         "django": {"level": "ERROR", "handlers": []},
     },
 }

@@ -3,12 +3,13 @@ from typing import Any
 from celery import shared_task, signals
 from celery.worker import state
 
-from moderation.alerts import send
+from moderation.alerts import announce
 from moderation.authors import sanctions
 from moderation.connectors.worker import start_deliveries
 from moderation.delivery.tidy import forget_old_deliveries
 from moderation.privacy import retention
 from moderation.privacy import scrub as scrubbing
+from moderation.privacy.evidence.release import release_due_evidence
 from moderation.record.wake import wake
 from moderation.reports import receipt_mail
 from moderation.scoring import waves, worker
@@ -23,7 +24,7 @@ def score_waiting() -> None:
 
 @shared_task
 def send_alerts() -> None:
-    send.send_alerts()
+    announce.send_alerts()
 
 
 @shared_task
@@ -36,6 +37,7 @@ def tidy() -> None:
     waves.forget_old_fingerprints()
     forget_old_deliveries()
     forget_old_submissions()
+    release_due_evidence()
 
 
 @shared_task

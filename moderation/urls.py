@@ -1,18 +1,21 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from moderation.accounts.pages import account, members, password_reset, sign_in, two_factor
+from moderation.accounts.pages import members
 from moderation.alerts import pages as alerts
 from moderation.api import pages as keys
 from moderation.appeals import pages as statements
 from moderation.communities import pages as communities
+from moderation.communities.admin_log import admin_log
+from moderation.communities.powers import bans
 from moderation.connectors import pages as connections
 from moderation.connectors.webhook import pages as webhooks
 from moderation.operations import banners, healthz, metrics
 from moderation.policy import pages as policy
 from moderation.privacy import pages as privacy
+from moderation.privacy.evidence import pages as evidence
 from moderation.reports.pages import receipt, report
 from moderation.reports.pages import settings as reporting
+from moderation.teams import pages as teams
 
 settings_pages = [
     path("", policy.policy, name="policy"),
@@ -33,14 +36,25 @@ settings_pages = [
     path("privacy/export/", privacy.export, name="export-person"),
     path("privacy/erase/", privacy.erase, name="erase-person"),
     path("privacy/comments/<int:id>/erase/", privacy.erase_text, name="erase-text"),
+    path("admin-log/", admin_log, name="admin-log"),
     path("alerts/", alerts.alerts, name="alerts"),
-    path("alerts/test/", alerts.test_alert, name="test-alert"),
+    path("evidence/", evidence.listing, name="evidence"),
+    path("evidence/<int:id>/", evidence.preserved, name="preserved"),
+    path("evidence/<int:id>/download/", evidence.download, name="download-evidence"),
+    path("evidence/<int:id>/release/", evidence.release, name="release-evidence"),
+    path("evidence/comments/<int:id>/", evidence.preserve, name="preserve"),
+    path("evidence/comments/<int:id>/download/", evidence.download_case, name="download-case"),
+    path("teams/", teams.teams, name="teams"),
+    path("teams/<int:id>/", teams.teams, name="team"),
+    path("teams/<int:id>/delete/", teams.delete, name="delete-team"),
+    path("members/bans/", bans, name="bans"),
     path("members/", members.members, name="members"),
     path("members/<int:id>/link/", members.new_link, name="new-link"),
+    path("members/<int:id>/link/revoke/", members.revoke_link, name="revoke-link"),
     path("members/<int:id>/role/", members.switch_role, name="switch-role"),
     path("members/<int:id>/remove/", members.remove, name="remove-member"),
     path("platform/", keys.platform, name="platform"),
-    path("platform/<int:id>/revoke/", keys.revoke_key, name="revoke-key"),
+    path("platform/<int:id>/revoke/", keys.revoke, name="revoke-key"),
     path("platform/<int:id>/rotate/", keys.rotate, name="rotate-key"),
     path("connections/", connections.connections, name="connections"),
     path("connections/new/<slug:kind>/", connections.new, name="new-connection"),
@@ -55,15 +69,8 @@ settings_pages = [
 urlpatterns = [
     path("", communities.home, name="home"),
     path("healthz", healthz.healthz),
-    path("sign-in/", sign_in.SignIn.as_view(), name="sign-in"),
-    path("sign-in/<slug:secret>/", sign_in.sign_in_link, name="sign-in-link"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("metrics", metrics.metrics),
-    path("reset/", password_reset.AskForReset.as_view(), name="ask-for-reset"),
-    path("reset/<uidb64>/<token>/", password_reset.Reset.as_view(), name="reset"),
-    path("account/two-factor/", two_factor.two_factor, name="two-factor"),
-    path("account/", account.account, name="account"),
-    path("account/tokens/<int:id>/revoke/", account.revoke_token, name="revoke-token"),
+    path("", include("moderation.accounts.urls")),
     path("communities/", communities.communities, name="communities"),
     path("c/<slug:slug>/join/", communities.join, name="join"),
     path("c/<slug:slug>/report/", report.report, name="report"),

@@ -9,25 +9,35 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.test import Client
 from django.urls import URLResolver, get_resolver
+from django.utils import timezone
 
 from annotate.labelling.jobs import label_a_sample
-from moderation.accounts.members import add_member, operator
+from moderation.accounts.members import add_member
+from moderation.accounts.users import operator
 from moderation.authors.sanctions import sanction
 from moderation.connectors.connections import connect
 from moderation.models import ApiKey, PersonalToken
+from moderation.privacy.evidence.preserve import mark_as_evidence
+from moderation.teams.teams import add_team
 from moderation.web import access
 from tests.helpers import fresh, remove, signed_in
 
 RULES = {
     "anyone": """
-        healthz sign-in/ sign-in/<secret>/ sign-out/ reset/ reset/<uidb64>/<token>/
+        healthz sign-in/* sign-out/ reset/* ^reset/* account/email/<key>/
+        account/two-factor/authenticate/
         api/v1/schema api/v1/docs $discovery/rest
     """,
     "holder of a secret": "c/report/ receipt/ statement/ sanction/ metrics",
-    "signed in": "/ account/ account/two-factor/ account/tokens/<id>/revoke/ communities/",
+    # Nobody here has a password or a device.
+    "holder of a password": "account/confirm/ account/two-factor/reauthenticate/",
+    "signed in": "/ account/* communities/",
     "operator": "c/join/",
+    "any member": "c/wellness/",
+    "reader of figures": "c/overview/ c/transparency/",
     "member": """
-        c/ c/skip/ c/unskip/ c/renew/ c/arrivals/ c/undo/<batch>/ c/cases/<id>/escalate/ c/wellness/
+        c/ c/skip/ c/unskip/ c/renew/ c/arrivals/ c/undo/<batch>/ c/cases/<id>/escalate/
+        c/revisions/<id>/pictures/<number>/
         c/comments/ c/comments/undo/<batch>/ c/comments/<id>/ c/comments/<id>/decide/
         c/queues/ c/queues/<id>/delete/ c/history/ c/history/<id>/reverse/ c/notices/<id>/dismiss/
         c/authors/ c/authors/<id>/ c/authors/<id>/mark/ c/authors/<id>/note/
@@ -36,7 +46,7 @@ RULES = {
         c/labelling/items/<id>/ c/labelling/items/<id>/undo/
     """,
     "admin": """
-        c/settings/* c/model/* c/explore/* c/overview/ c/transparency/ c/export/<what>.<format>
+        c/settings/* c/model/* c/explore/* c/export/<what>.<format>
         c/authors/network.graphml c/labelling/new/ c/labelling/<id>/ c/labelling/<id>/close/
         c/labelling/new/preview/ c/labelling/<id>/edit/ c/labelling/<id>/reopen/
         c/labelling/<id>/delete/
@@ -47,14 +57,17 @@ RULES = {
         api/v1/reports/<id> v1alpha1/comments:suggestscore
     """,
     "scoring key": "api/v1/score v1alpha1/comments:analyze v1/moderations",
-    "token": "api/v1/queue/next api/v1/cases/<id>/decision",
+    "token": "api/v1/queue/next api/v1/cases* api/v1/sanctions* api/v1/overview",
 }
-PEOPLE = {"moderator", "admin", "outsider", "operator"}
+PEOPLE = {"moderator", "admin", "read-only", "outsider", "operator"}
 LET_IN = {
     "holder of a secret": set(),
+    "holder of a password": set(),
     "signed in": PEOPLE,
     "operator": {"operator"},
     "member": {"moderator", "admin"},
+    "any member": {"moderator", "admin", "read-only"},
+    "reader of figures": {"admin", "read-only"},
     "admin": {"admin"},
     "key": {"key"},
     "scoring key": {"key", "scoring key"},
@@ -87,14 +100,15 @@ def rule_for(route):
 def lets_in(client, path):
     """The rows named do not exist, so a 404 counts as let in unless it is for the community."""
     # All may list their communities; that only the operator may add one has its own test.
-    for send in [client.get] if path == "/communities/" else [client.get, client.post]:
+    only_shows = path in ("/communities/", "/c/forum/overview/", "/c/forum/transparency/")
+    for send in [client.get] if only_shows else [client.get, client.post]:
         with patch.object(access, "get_object_or_404", member_or_403):
             answer = send(path)
         to_sign_in = answer.headers.get("Location", "").startswith("/sign-in/")
         assert answer.status_code < 500, path
         if answer.status_code in (401, 403) or to_sign_in:
             return False
-        if answer.status_code == 404 and VALUES["id"] not in path:
+        if answer.status_code == 404 and VALUES["id"] not in path and "two-factor" not in path:
             return False
     return True
 
@@ -116,6 +130,7 @@ def visitors(community, elsewhere, ada, ana):
         "nobody": Client(),
         "moderator": signed_in(ana),
         "admin": signed_in(ada),
+        "read-only": signed_in(add_member(community, "ro", "read-only")),
         "outsider": signed_in(add_member(elsewhere.community, "eve", "admin")),
         "operator": signed_in(add_member(elsewhere.community, "operator")),
         "key": bearing(ApiKey.issue(community=community)),
@@ -139,7 +154,7 @@ def test_every_url_lets_in_only_whom_its_rule_names(visitors, community):
     assert wrong == []
 
 
-def test_no_row_of_one_community_opens_through_another(forum, community, elsewhere, ana):
+def test_no_row_of_one_community_opens_through_another(forum, community, elsewhere, ana, ada):
     """With ids that do exist, asked for by an admin of another community in their own."""
     comment = forum.reported(author="tom")
     made = sanction(ana, comment.author, "ban", "Spam")
@@ -156,6 +171,9 @@ def test_no_row_of_one_community_opens_through_another(forum, community, elsewhe
         "connections": hook.pk,
         "members": ana.pk,
         "labelling": job.pk,
+        "teams": add_team(community, "Safety").pk,
+        "revisions": comment.current_id,
+        "evidence": mark_as_evidence(ada, forum.post().pk, 1, "Police", timezone.now()).pk,
         "items": job.items.get().pk,
     }
     eve = signed_in(add_member(elsewhere.community, "eve", "admin"))

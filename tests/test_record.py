@@ -32,7 +32,7 @@ from moderation.api.answers import event_answer
 from moderation.authors.sanctions import decide_appeal, end_sanctions, sanction, undo_sanction
 from moderation.cases import teaching
 from moderation.cases.claims import claim_next
-from moderation.cases.queue import is_barred, open_cases
+from moderation.cases.queue import open_cases, why_not_theirs
 from moderation.communities.create import create_community
 from moderation.delivery.feed import feed
 from moderation.intake.delete import delete_comment
@@ -355,8 +355,7 @@ class Record(RuleBasedStateMachine):
         for case in open_cases(self.community):
             assert case.subject.open_case == case
             assert (case.kind == "appeal") == Appeal.objects.on(case).exists()
-            may = [m for m in self.members.values() if m.is_admin or not case.escalated]
-            assert not all(is_barred(member, case) for member in may)
+            assert not all(why_not_theirs(member, case) for member in self.members.values())
 
     @invariant()
     def each_revision_has_one_label_at_most_and_none_is_overturned(self):

@@ -10,6 +10,8 @@ from moderation.cases.queue import waiting_count
 from moderation.models import Community
 from moderation.record.tallies import WAIT_BAND
 
+DAYS = 30
+
 
 @dataclass(frozen=True)
 class Figures:
@@ -22,6 +24,14 @@ class Figures:
     @property
     def arrivals(self) -> int:
         return self.counts["arrived"]
+
+    @property
+    def by_moderators(self) -> int:
+        return self.counts["removed"] + self.counts["kept"]
+
+    @property
+    def by_policy(self) -> int:
+        return self.counts["removed by policy"]
 
     @property
     def share_removed(self) -> float | None:

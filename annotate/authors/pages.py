@@ -14,8 +14,10 @@ from annotate.desk.verdicts import undone
 from annotate.display.wording import comments
 from annotate.models import Network
 from moderation.authors import marks, sanctions
+from moderation.authors.forms import SanctionForm
 from moderation.models import Author, Member, Sanction
 from moderation.models.case import NOTE_LENGTH
+from moderation.record.admin_log import log_export
 from moderation.record.errors import Refused
 from moderation.record.text import storable
 from moderation.web.access import admin_page, back, done, member_page, page
@@ -23,13 +25,6 @@ from moderation.web.forms import cleaned
 
 _LISTED = 50
 _RECENT = 10
-
-
-class SanctionForm(forms.Form):
-    kind = forms.ChoiceField(choices=Sanction.Kind.choices)
-    reason = forms.CharField(max_length=500)
-    days = forms.IntegerField(required=False, min_value=1, max_value=3650)
-    clears = forms.BooleanField(required=False)
 
 
 class NoteForm(forms.Form):
@@ -84,7 +79,7 @@ def sanction(request: HttpRequest, member: Member, id: int) -> HttpResponse:
         )
     if made.batch and (
         left := sanctions.removable(
-            made.author, waiting=made.kind != Sanction.Kind.REMOVE_ALL
+            member, made.author, waiting=made.kind != Sanction.Kind.REMOVE_ALL
         ).count()
     ):
         said.append(f"That is the most at once, and {left:,} are left.")
@@ -117,6 +112,7 @@ def note(request: HttpRequest, member: Member, id: int) -> HttpResponse:
 
 @admin_page
 def network(request: HttpRequest, member: Member) -> StreamingHttpResponse:
+    log_export(member.community, member.user, "the network of authors")
     return StreamingHttpResponse(
         graphml(member.community),
         content_type="application/graphml+xml",

@@ -34,7 +34,9 @@ class Profile:
 
     @cached_property
     def comments(self) -> list[Comment]:
-        theirs = with_text().filter(author=self.author).filter(current__state=Revision.State.STORED)
+        theirs = with_text().filter(
+            author=self.author, is_account=False, current__state=Revision.State.STORED
+        )
         return list(theirs.order_by("-created_at", "-pk")[:RECORD])
 
     @cached_property

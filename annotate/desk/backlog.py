@@ -5,7 +5,15 @@ from datetime import datetime
 
 from django.db.models import Q, QuerySet
 
-from moderation.cases.queue import barred_from, open_cases, skipped_by, unclaimed, waiting_count
+from moderation.cases.queue import (
+    barred_from,
+    meant_for,
+    open_cases,
+    shown_to,
+    skipped_by,
+    unclaimed,
+    waiting_count,
+)
 from moderation.models import Community, Member
 
 # An exact count of a large filtered queue would cost more than the rest of the page.
@@ -26,6 +34,7 @@ class OutOfReach:
     claimed: int
     skipped: int
     escalated: int
+    routed: int
     avoided: int
     barred: int
 
@@ -41,11 +50,12 @@ def out_of_reach(member: Member, within: Q) -> OutOfReach:
     cases = open_cases(member.community).filter(within)
     free = cases.filter(unclaimed())
     # An escalation is skipped for its sender, but "skipped" would be the wrong word for it.
-    mine = free if member.is_admin else free.filter(escalated=False)
+    mine = free.filter(meant_for(member))
     return OutOfReach(
         claimed=capped_count(cases.exclude(unclaimed())),
         skipped=capped_count(mine.filter(skipped_by(member))),
         escalated=0 if member.is_admin else capped_count(free.filter(escalated=True)),
+        routed=capped_count(free.exclude(shown_to(member))) if shown_to(member) else 0,
         barred=capped_count(mine.filter(barred_from(member))),
         avoided=capped_count(mine.exclude(barred_from(member)).filter(~skipped_by(member)))
         if member.avoided_categories

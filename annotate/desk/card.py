@@ -7,8 +7,20 @@ from itertools import pairwise
 
 from annotate.desk.surroundings import Surroundings, surroundings, with_text
 from annotate.desk.waves import Variant, variants
-from moderation.models import Appeal, Case, Comment, Hit, Member, Note, Report, Revision, Sanction
+from moderation.models import (
+    Appeal,
+    Case,
+    Comment,
+    Evidence,
+    Hit,
+    Member,
+    Note,
+    Report,
+    Revision,
+    Sanction,
+)
 from moderation.models.automation import acting_hits
+from moderation.privacy.evidence.preserve import readable_evidence
 from moderation.reports.bursts import BURST, BURST_WINDOW
 
 _REPORTS = 1000
@@ -101,6 +113,16 @@ class Card:
         case = self.comment.open_case
         texts = {case.revision_id if case else None, *(line.current_id for line in self.lines)}
         return list(acting_hits().filter(revision__in=texts))
+
+    @cached_property
+    def evidence(self) -> list[Evidence]:
+        if self.comment.revision.has_text:
+            return []
+        return list(readable_evidence(self.member, self.comment))
+
+    @property
+    def can_be_supported(self) -> bool:
+        return self.comment.is_live and not (self.comment.erased or self.comment.is_account)
 
     @cached_property
     def notes(self) -> list[Note]:

@@ -1,9 +1,11 @@
+from functools import cache
 from typing import Any
 
 from django import forms
 
 from annotate.desk.filters import POLICY, Filters
 from annotate.display.wording import CATEGORY_NAMES
+from ml.text.languages import LANGUAGES, language_name
 from moderation.models import Community, Member, User, Verdict
 from moderation.models.case import NOTE_LENGTH
 from moderation.models.comment import ID_LENGTH
@@ -14,6 +16,12 @@ _LARGEST_ID = 2**63 - 1
 _CATEGORIES = [(key, name.capitalize()) for key, name in CATEGORY_NAMES.items() if key != "toxic"]
 
 
+@cache
+def _languages() -> list[tuple[str, str]]:
+    named = [(code, language_name(code)) for code in LANGUAGES]
+    return [("", "Any"), *sorted(named, key=lambda pair: pair[1])]
+
+
 class FilterForm(forms.Form):
     q = forms.CharField(label="Search", required=False, max_length=200)
     everything = forms.BooleanField(label="Decided and unflagged too", required=False)
@@ -22,8 +30,14 @@ class FilterForm(forms.Form):
     score = forms.FloatField(label="Score from", required=False, min_value=0, max_value=1)
     author = forms.CharField(required=False, max_length=ID_LENGTH, strip=False)
     thread = forms.CharField(required=False, max_length=ID_LENGTH, strip=False)
+    channel = forms.CharField(required=False, max_length=ID_LENGTH)
+    language = forms.ChoiceField(required=False, choices=_languages)
+    team = forms.IntegerField(
+        required=False, min_value=1, max_value=_LARGEST_ID, widget=forms.Select
+    )
     decided_by = forms.RegexField(rf"^({POLICY}|\d{{1,18}})$", required=False, widget=forms.Select)
     escalated = forms.BooleanField(label="Escalated only", required=False)
+    stranded = forms.BooleanField(label="Nobody can take it", required=False)
 
     def filters(self) -> Filters:
         """Return the valid filters. The page shows an error beside each of the others."""
@@ -34,6 +48,8 @@ class FilterForm(forms.Form):
         reasons = community.reasons.values_list("slug", "title")
         self.fields["reason"].widget.choices = [("", "Any reason"), *reasons]
         self.fields["decided_by"].widget.choices = deciders(community)
+        teams = community.teams.filter(retired=False).values_list("pk", "name")
+        self.fields["team"].widget.choices = [("", "Any"), *teams]
         return self
 
 
@@ -89,6 +105,7 @@ class ReversalForm(forms.Form):
 
 
 class EscalationForm(ReversalForm):
+    team = forms.IntegerField(required=False, min_value=1, max_value=_LARGEST_ID)
     note = forms.CharField(required=False, max_length=NOTE_LENGTH)
 
 

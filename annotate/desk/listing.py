@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.db.models import Count, Exists, OuterRef, Q
 
 from annotate.desk.filters import Filters
-from moderation.cases.queue import open_cases
-from moderation.models import Case, Comment, Community
+from moderation.cases.queue import open_cases, shown_to
+from moderation.models import Case, Comment, Member
 from moderation.reports.reporters import report_counts
 
 PAGE = 30
@@ -22,13 +22,13 @@ class Row:
     copies: int
 
 
-def list_page(community: Community, filters: Filters, after: int) -> tuple[list[Row], int | None]:
+def list_page(member: Member, filters: Filters, after: int) -> tuple[list[Row], int | None]:
     """Return the rows, and the `after` of the next page if there is one."""
     by_rank = filters.waiting_only
-    found = (_worst_first if by_rank else _newest_first)(community, filters, after)
+    found = (_worst_first if by_rank else _newest_first)(member, filters, after)
     ids = [comment_id for _, comment_id in found[:PAGE] if comment_id]
     related = Comment.objects.select_related(
-        "current", "score", "author", "case__claimed_by", "decision__by"
+        "current", "score", "author", "case__claimed_by", "case__team", "decision__by"
     )
     comments, reports = related.in_bulk(ids), report_counts(ids)
     waves = [comment.wave for comment in comments.values() if comment.wave and by_rank]
@@ -48,8 +48,9 @@ def list_page(community: Community, filters: Filters, after: int) -> tuple[list[
     return rows, found[PAGE - 1][0] if len(found) > PAGE else None
 
 
-def _worst_first(community: Community, filters: Filters, after: int) -> list[tuple[int, int]]:
-    condition = filters.cases(community)
+def _worst_first(member: Member, filters: Filters, after: int) -> list[tuple[int, int]]:
+    community = member.community
+    condition = filters.cases(community) & shown_to(member)
     ahead_in_its_wave = Case.objects.filter(
         Q(queue_rank__lt=OuterRef("queue_rank")) | Q(pk__lt=OuterRef("pk")),
         condition,
@@ -65,8 +66,8 @@ def _worst_first(community: Community, filters: Filters, after: int) -> list[tup
     return list(cases.order_by("queue_rank", "pk").values_list("pk", "comment")[: PAGE + 1])
 
 
-def _newest_first(community: Community, filters: Filters, after: int) -> list[tuple[int, int]]:
-    comments = filters.comments(community)
+def _newest_first(member: Member, filters: Filters, after: int) -> list[tuple[int, int]]:
+    comments = filters.comments(member.community)
     if after:
         comments = comments.filter(pk__lt=after)
     return [(id, id) for id in comments.values_list("pk", flat=True)[: PAGE + 1]]

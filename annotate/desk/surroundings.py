@@ -38,7 +38,9 @@ def surroundings(here: Comment) -> Surroundings:
     )
     parent = list(ids.filter(external_id=here.parent)) if here.parent else []
     thread = _thread(ids.filter(thread=here.thread), here) if here.thread else []
-    theirs = Comment.objects.filter(author=here.author_id, erased=False).order_by("-pk")
+    theirs = Comment.objects.filter(author=here.author_id, erased=False, is_account=False).order_by(
+        "-pk"
+    )
     record = dict(theirs.values_list("pk", "status")[:_RECORD]) if here.author_id else {}
     recent = [id for id in record if id != here.pk][:_RECENT]
     found = with_text().in_bulk({*parent, *thread, *recent} - {here.pk}) | {here.pk: here}
@@ -60,4 +62,5 @@ def _thread(ids: QuerySet[Comment, int], here: Comment) -> list[int]:
 
 
 def recent_comments(author: Author) -> QuerySet[Comment]:
-    return with_text().filter(author=author, erased=False).order_by("-pk")[: 2 * _RECENT]
+    theirs = with_text().filter(author=author, erased=False, is_account=False)
+    return theirs.order_by("-pk")[: 2 * _RECENT]

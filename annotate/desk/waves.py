@@ -34,8 +34,10 @@ def variants(comment: Comment, member: Member) -> list[Variant]:
     needs_its_own_look = (
         Q(case__line_count__gt=1) | Q(case__kind=Case.Kind.APPEAL) | ~Q(case__revision=F("current"))
     )
-    if not (comment.open_case and comment.open_case.escalated):
+    case = comment.open_case or Case()
+    if not case.escalated:
         needs_its_own_look |= Q(case__escalated=True)
+    needs_its_own_look |= Q(case__team__isnull=False) & ~Q(case__team=case.team_id or 0)
     copies = (
         Comment.objects.filter(wave=comment.wave, decision=None)
         .filter(status__in=[Status.VISIBLE, Status.HELD])

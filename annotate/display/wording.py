@@ -52,7 +52,8 @@ def summary(decisions: Sequence[Decision], left: int = 0) -> str:
     """Say what was decided. `left` comments should have gone along, but had changed."""
     first = decisions[0]
     verb = "Removed" if first.verdict == Verdict.REMOVE else "Kept"
-    what = "the comment" if len(decisions) == 1 else comments(len(decisions))
+    one = "the name and bio" if first.comment.is_account else "the comment"
+    what = one if len(decisions) == 1 else comments(len(decisions))
     said = [f"{verb} {what}" + (f" under rule {first.rule.number}." if first.rule else ".")]
     if any(decision.removes_copies for decision in decisions):
         said.append("Exact copies will be removed from now on.")

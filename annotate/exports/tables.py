@@ -32,7 +32,7 @@ class Export:
     def lines(self, format: str) -> Iterator[str]:
         stored = self.rows.order_by("pk").values_list(*self.columns.values()).iterator()
         # The id is always first. An upload's ends in the one that its own file gave it.
-        rows = ((_UPLOAD.sub("", id), *rest) for id, *rest in stored)
+        rows = ((_UPLOAD.sub("", str(id)), *rest) for id, *rest in stored)
         if format == "jsonl":
             named = (dict(zip(self.columns, row, strict=True)) for row in rows)
             return (json.dumps(row, cls=DjangoJSONEncoder) + "\n" for row in named)
@@ -79,7 +79,12 @@ def answers(job: LabellingJob) -> Export:
     return Export(given_answers(job), _text("item__revision") | about)
 
 
-EXPORTS = {"labels": labels, "history": history}
+def admin_log(community: Community) -> Export:
+    about = {name: name for name in ("area", "action", "before", "after")}
+    return Export(community.admin_log.all(), {"id": "pk", "at": "created_at", "by": "who"} | about)
+
+
+EXPORTS = {"labels": labels, "history": history, "admin-log": admin_log}
 
 
 def _text(revision: str) -> dict[str, str]:
@@ -93,6 +98,8 @@ def _csv_line(row: Iterable[object]) -> str:
 
 
 def _cell(value: object) -> object:
+    if isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False) if value else ""
     if isinstance(value, str):
         return for_spreadsheet(value)
     return int(value) if isinstance(value, bool) else value

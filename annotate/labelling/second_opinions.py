@@ -6,6 +6,7 @@ from annotate.labelling.items import standing_items
 from annotate.models import Answer, Item, LabellingJob
 from moderation.models import Community, Event, Verdict
 from moderation.models.origin import MAY_TRAIN
+from moderation.record.admin_log import Actor, Area, log_change
 from moderation.record.locks import writing
 
 FIRST_SHARE = 0.02
@@ -20,8 +21,12 @@ def second_opinions(community: Community) -> LabellingJob:
     return community.labelling_jobs.get_or_create(kind=kind, defaults=first)[0]
 
 
-def set_share(community: Community, share: float) -> None:
-    LabellingJob.objects.filter(pk=second_opinions(community).pk).update(share=share)
+def set_share(community: Community, share: float, *, by: Actor = None) -> None:
+    with writing(community.pk):
+        job = second_opinions(community)
+        LabellingJob.objects.filter(pk=job.pk).update(share=share)
+        before, after = ({"share_of_second_opinions": one} for one in (job.share, share))
+        log_change(community, by, Area.SETTINGS, "Changed settings", before, after)
 
 
 def draw_second_opinions() -> None:
@@ -42,7 +47,7 @@ def _draw(job: LabellingJob, last: int) -> None:
         decision__removed_for=None,
     )
     room = MOST_WAITING - standing_items().filter(job=job, state=Item.State.OPEN).count()
-    is_wanted = job.share and room > 0 and job.community.members.count() > 1
+    is_wanted = job.share and room > 0 and job.community.members.deciding().count() > 1
     events = taught.select_related("decision").order_by("number") if is_wanted else []
     drawn = [one.decision for one in events if one.decision and random.random() < job.share][:room]
     with writing(job.community_id, bulk=True):

@@ -27,7 +27,7 @@ def teach(request: HttpRequest, member: Member, key: str) -> HttpResponse:
     # A copy, as a form writes even invalid values into its instance.
     form = ActingForm(request.POST or None, instance=_rule(member, key))
     if form.is_valid():
-        acts = change_rule(rule, **form.changes).opens_cases
+        acts = change_rule(rule, by=member.user, **form.changes).opens_cases
         said = "It opens cases from now on." if acts else "It opens no cases."
         return done(request, member, "teach-rule", said, key)
     shown = next_round(rule) if bert_of(member.community).ready else None

@@ -13,16 +13,21 @@ from annotate.desk.backlog import CAP
 from annotate.desk.card import colleague_on
 from annotate.desk.surroundings import recent_comments
 from annotate.display import markup, wording
+from annotate.display.attachments import is_a_picture
 from annotate.display.veils import veiled
 from annotate.labelling.items import open_to
 from ml.text.languages import language_name
+from moderation.cases.queue import is_meant_for
 from moderation.models import Comment, Member, Revision, Rule, Score
 
 register = template.Library()
 register.filter(language_name)
 register.filter("category_name", lambda key: wording.CATEGORY_NAMES[key])
 register.filter(colleague_on)
+register.filter("may_decide", is_meant_for)
+register.filter(is_a_picture)
 register.filter(recent_comments)
+register.filter(wording.duration)
 register.filter(wording.outlook)
 register.filter(wording.likely_categories)
 

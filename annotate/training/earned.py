@@ -11,7 +11,8 @@ from ml.metrics.precision import Proof, is_disproven, lowest_proven
 from moderation.alerts.notices import raise_notice
 from moderation.communities.settings import change_settings
 from moderation.labels.standing import standing_labels
-from moderation.models import Case, Community, Event, Label, Member, Notice, Score, Verdict
+from moderation.models import Case, Community, Label, Member, Notice, Score, Verdict
+from moderation.record.admin_log import ITSELF, Area
 from moderation.record.change import changing
 from moderation.record.errors import Conflict
 from moderation.record.locks import writing
@@ -70,14 +71,20 @@ def turn_on(member: Member, precision: float, shown_cap: int) -> None:
             raise Conflict("The labels no longer prove that. Nothing was changed.", cause="changed")
         cap = max(community.removal_cap, shown_cap)
         change_settings(
-            member, earned_precision=precision, earned_threshold=proof.threshold, removal_cap=cap
+            community,
+            member.user,
+            Area.POLICY,
+            earned_at=timezone.now(),
+            earned_precision=precision,
+            earned_threshold=proof.threshold,
+            removal_cap=cap,
         )
-        Community.objects.filter(pk=community.pk).update(earned_at=timezone.now())
 
 
 def turn_off(member: Member) -> None:
-    with writing(member.community_id):
-        change_settings(member, earned_at=None, earned_threshold=None)
+    change_settings(
+        member.community, member.user, Area.POLICY, earned_at=None, earned_threshold=None
+    )
 
 
 def keep_earned(community: Community) -> None:
@@ -92,11 +99,15 @@ def keep_earned(community: Community) -> None:
             else _proof(community, community.earned_precision)
         )
         if not proof:
-            community.earned_at = None
-            change.log(Event.Kind.POLICY_CHANGED, details={"earned_at": None})
             raise_notice(change, Notice.Kind.UNEARNED, add=1)
-        community.earned_threshold = proof.threshold if proof else None
-        community.save(update_fields=["earned_at", "earned_threshold"])
+        change_settings(
+            community,
+            ITSELF,
+            Area.POLICY,
+            earned_at=community.earned_at if proof else None,
+            earned_threshold=proof.threshold if proof else None,
+        )
+        community.refresh_from_db()
 
 
 def _proof(community: Community, precision: float) -> Proof | None:

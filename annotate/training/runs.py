@@ -19,6 +19,8 @@ from ml.serving.bert import BertUnavailable
 from ml.training.dataset import CannotTrain
 from ml.training.recipes import DEFAULT
 from moderation.models import Community, User
+from moderation.record import admin_log
+from moderation.record.admin_log import Actor, Area
 from moderation.record.errors import Conflict, Refused
 from moderation.record.wake import wake
 
@@ -45,6 +47,8 @@ def ask_for_training(
         live = community.live_model.manifest if community.live_model else {}
         recipe, options = live.get("recipe", DEFAULT), live.get("options")
     run = _new_run(community, by=by, recipe=recipe, options=options or {})
+    if by:
+        admin_log.log(community, by, Area.MODEL, "Started training", after={"recipe": recipe})
     wake("annotate.tasks.train_waiting")
     return run
 
@@ -60,13 +64,15 @@ def train_here(
         log("Waiting for the run that is under way")
         time.sleep(_WAIT_SECONDS)
     run = _new_run(community, recipe=recipe, options=options or {}, state=State.RUNNING)
+    admin_log.log(community, None, Area.MODEL, "Started training", after={"recipe": recipe})
     return _execute(run, log)
 
 
-def cancel_training(community: Community) -> None:
+def cancel_training(community: Community, *, by: Actor = None) -> None:
     """Cancel the community's waiting or running run. A running one stops at its next step."""
     unfinished = community.training_runs.filter(state__in=[State.WAITING, State.RUNNING])
-    unfinished.update(state=State.CANCELLED, message="")
+    if unfinished.update(state=State.CANCELLED, message=""):
+        admin_log.log(community, by, Area.MODEL, "Cancelled training")
 
 
 def train_waiting() -> None:

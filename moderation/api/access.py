@@ -5,7 +5,7 @@ from typing import Any
 from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import TokenAuthentication
-from rest_framework.exceptions import AuthenticationFailed, NotFound
+from rest_framework.exceptions import AuthenticationFailed, NotFound, PermissionDenied
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 from rest_framework.views import APIView
@@ -13,6 +13,7 @@ from rest_framework.views import APIView
 from moderation.api.throttle import PerKey
 from moderation.models import ApiKey, Community, Member, PersonalToken
 from moderation.models.credential import Credential, digest
+from moderation.web.access import may_ask
 
 
 class Bearer(TokenAuthentication):
@@ -21,7 +22,7 @@ class Bearer(TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[Any, Credential]:
         found: Credential | None
         if key.startswith(PersonalToken.PREFIX):
-            found = PersonalToken.objects.filter(digest=digest(key)).first()
+            found = PersonalToken.objects.filter(digest=digest(key), user__is_active=True).first()
         else:
             keys = ApiKey.objects.select_related("community").exclude(expires_at__lt=timezone.now())
             found = keys.filter(digest=digest(key)).first()
@@ -60,9 +61,13 @@ class PlatformView(APIView):
     is_scoring = False
 
     @property
-    def community(self) -> Community:
+    def key(self) -> ApiKey:
         assert isinstance(self.request.auth, ApiKey)
-        return self.request.auth.community
+        return self.request.auth
+
+    @property
+    def community(self) -> Community:
+        return self.key.community
 
 
 class ModeratorView(APIView):
@@ -75,6 +80,9 @@ class ModeratorView(APIView):
         assert isinstance(self.request.auth, PersonalToken)
         members = Member.objects.select_related("community", "user")
         try:
-            return members.get(user=self.request.auth.user_id, **community)
+            member = members.get(user=self.request.auth.user_id, **community)
         except Member.DoesNotExist:
             raise NotFound from None
+        if not may_ask(member, self.request):
+            raise PermissionDenied("Your role is read-only.")
+        return member

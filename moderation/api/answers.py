@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, Literal, TypedDict, cast
 
 from moderation.appeals.outcomes import statement_links
-from moderation.models import Comment, Event
+from moderation.models import Comment, Event, Sanction
 from moderation.reports.reporters import report_counts
 from moderation.web.private_links import private_link
 
@@ -28,6 +28,9 @@ class CommentAnswer(TypedDict):
     model: str | None
     language: str | None
     checked: bool
+    attachments: list[dict[str, str]]
+    # Set if the text is the name and bio of the author with this id.
+    account: str | None
     reports: int
     case: CaseState | None
     statement_url: str | None
@@ -57,6 +60,8 @@ class EventAnswer(TypedDict):
     number: int
     kind: str
     comment: str
+    # Set if it is about the name and bio of the author with this id.
+    account: str | None
     revision: int
     status: StatusName
     by: Literal["moderator", "policy", "platform"]
@@ -112,7 +117,47 @@ class CaseAnswer(TypedDict):
     # What those who appealed wrote.
     appeals: list[str]
     urgent: bool
+    team: str | None
     claimed_until: datetime | None
+
+
+class ListedCase(TypedDict):
+    id: int
+    version: int
+    # One of these two.
+    comment: CommentAnswer | None
+    sanction: AppealedSanction | None
+    kind: str
+    cause: str
+    urgent: bool
+    escalated: bool
+    team: str | None
+    claimed_by: str | None
+    opened_at: datetime
+    closed_at: datetime | None
+
+
+class CasesAnswer(TypedDict):
+    results: list[ListedCase]
+    # None on the last page.
+    next: int | None
+
+
+class ImposedAnswer(AppealedSanction):
+    id: int
+    # How many of their comments were removed with it.
+    removed: int
+    statement_url: str
+
+
+class PreservedAnswer(TypedDict):
+    comment: str
+    reason: str
+    until: datetime
+
+
+class ErasureAnswer(TypedDict):
+    preserved: list[PreservedAnswer]
 
 
 class DecisionAnswer(TypedDict):
@@ -171,6 +216,7 @@ def event_answer(event: Event) -> EventAnswer | SanctionAnswer:
         "number": event.number,
         "kind": event.kind,
         "comment": event.comment.external_id,
+        "account": _account(event.comment),
         "revision": event.revision.number or 0,
         "status": cast(StatusName, event.status),
         "by": "moderator" if event.by_id else "policy" if by_policy else "platform",
@@ -180,6 +226,10 @@ def event_answer(event: Event) -> EventAnswer | SanctionAnswer:
         "statement_url": _statement_link(event),
         "at": event.created_at,
     }
+
+
+def _account(comment: Comment) -> str | None:
+    return comment.author.external_id if comment.is_account and comment.author else None
 
 
 def _statement_link(event: Event) -> str | None:
@@ -202,8 +252,19 @@ def _comment_answer(comment: Comment, reports: int, statement: str | None) -> Co
         "rules": (score.rules or {}) if score else None,
         "model": score.model if score else None,
         "language": (score.language or None) if score else None,
-        "checked": bool(score and score.checked),
+        "checked": comment.is_checked,
+        "attachments": comment.revision.attachments or [],
+        "account": _account(comment),
         "reports": reports,
         "case": {"id": case.pk, "state": "open" if case.is_open else "closed"} if case else None,
         "statement_url": statement,
+    }
+
+
+def sanction_answer(sanction: Sanction) -> AppealedSanction:
+    return {
+        "author": sanction.author.external_id,
+        "kind": sanction.kind,
+        "reason": sanction.reason,
+        "until": sanction.until,
     }

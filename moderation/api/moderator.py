@@ -2,6 +2,7 @@
 
 from typing import Any, cast
 
+from django.db.models import F, Q
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -12,30 +13,43 @@ from moderation.api.requests import validated
 from moderation.api.schema import documented
 from moderation.authors.sanctions import decide_appeal
 from moderation.cases.claims import claim_next
-from moderation.models import Appeal, Case, Comment, Sanction, Verdict
+from moderation.cases.queue import shown_to
+from moderation.models import Appeal, Case, Comment, Verdict
 from moderation.models.automation import acting_hits
+from moderation.privacy.evidence.preserve import readable_evidence
 from moderation.review.conflicts import conflict_over
 from moderation.review.decide import decide
 from moderation.review.rules import cited_rule
 
+_PAGE = 100
+
 
 class NextCase(ModeratorView):
     @documented(
-        "next_case", {200: answers.CaseAnswer, 204: None}, request=requests.NextCaseSerializer
+        "next_case", {200: answers.CaseAnswer, 204: None}, request=requests.CommunitySerializer
     )
     def post(self, request: Request) -> Response:
         """Claim the worst waiting case. Asking again renews the claim and gives the same case."""
-        slug = validated(requests.NextCaseSerializer(data=request.data))["community"]
+        slug = validated(requests.CommunitySerializer(data=request.data))["community"]
         member = self.membership(community__slug=slug)
         if not (case_id := claim_next(member)):
             return Response(status=204)
-        lines = list(answerable().filter(case=case_id, erased=False).order_by("pk"))
+        lines = list(
+            answerable()
+            .filter(Q(erased=False) | Q(case__comment=F("pk")), case=case_id)
+            .order_by("pk")
+        )
         case = cast(Case, lines[0].case) if lines else Case.objects.get(pk=case_id)
         if case.is_teaching:
             lines = [answerable().get(pk=case.comment_id or 0)]
             lines[0].case, lines[0].score = case, None
         shown = dict(zip(lines, answers.comment_answers(lines), strict=True))
         lead = next((line for line in lines if line.pk == case.comment_id), None)
+        if lead and not lead.revision.has_text:
+            for preserved in readable_evidence(member, lead)[:1]:
+                shown[lead]["text"] = "\n".join(
+                    one["text"] for one in preserved.case_file["revisions"]
+                )
         flagged = case.revision if lead and case.revision_id != lead.current_id else None
         appeals = Appeal.objects.on(case) if case.kind == Case.Kind.APPEAL else []
         hits = [] if case.is_teaching else acting_hits().filter(revision=case.revision_id or 0)
@@ -44,7 +58,7 @@ class NextCase(ModeratorView):
                 id=case.pk,
                 version=(lead or case.subject).version,
                 comment=shown[lead] if lead else None,
-                sanction=_appealed(case.sanction) if case.sanction else None,
+                sanction=answers.sanction_answer(case.sanction) if case.sanction else None,
                 flagged_text=flagged.text if flagged else None,
                 lines=list(shown.values()) if len(lines) > 1 else [],
                 kind=case.kind,
@@ -52,9 +66,49 @@ class NextCase(ModeratorView):
                 automations=[{"name": hit.automation.name, "on": hit.on} for hit in hits],
                 appeals=[appeal.text for appeal in appeals],
                 urgent=case.urgent_since is not None,
+                team=case.team.name if case.team else None,
                 claimed_until=case.claimed_until,
             )
         )
+
+
+class Cases(ModeratorView):
+    @documented("list_cases", {200: answers.CasesAnswer}, parameters=[requests.CasesSerializer])
+    def get(self, request: Request) -> Response:
+        """List cases, oldest first, and claim none. Pass `next` as `after` to go on."""
+        asked = validated(requests.CasesSerializer(data=request.query_params.dict()))
+        member = self.membership(community__slug=asked["community"])
+        cases = member.community.cases.filter(
+            shown_to(member), chance=None, closed_at__isnull=asked["state"] == "open"
+        )
+        if "urgent" in asked:
+            cases = cases.filter(urgent_since__isnull=not asked["urgent"])
+        if "team" in asked:
+            cases = cases.filter(team__name__iexact=asked["team"])
+        related = cases.select_related("team", "claimed_by", "sanction__author")
+        found = list(related.filter(pk__gt=asked["after"]).order_by("pk")[: _PAGE + 1])
+        comments = list(answerable().filter(pk__in=[case.comment_id or 0 for case in found]))
+        shown = dict(zip(comments, answers.comment_answers(comments), strict=True))
+        by_id = {comment.pk: comment for comment in comments}
+        results = [
+            answers.ListedCase(
+                id=case.pk,
+                version=((comment := by_id.get(case.comment_id or 0)) or case.subject).version,
+                comment=shown[comment] if comment else None,
+                sanction=answers.sanction_answer(case.sanction) if case.sanction else None,
+                kind=case.kind,
+                cause=case.cause,
+                urgent=case.urgent_since is not None,
+                escalated=case.escalated,
+                team=case.team.name if case.team else None,
+                claimed_by=case.claimed_by.username if case.holder_id and case.claimed_by else None,
+                opened_at=case.opened_at,
+                closed_at=case.closed_at,
+            )
+            for case in found[:_PAGE]
+        ]
+        cursor = results[-1]["id"] if len(found) > _PAGE else None
+        return Response(answers.CasesAnswer(results=results, next=cursor))
 
 
 class CaseDecision(ModeratorView):
@@ -85,16 +139,6 @@ class CaseDecision(ModeratorView):
             removes_copies=sent["remove_copies"],
         )[0]
         return _decided(decision.pk, verdict, decision.comment)
-
-
-def _appealed(sanction: Sanction) -> answers.AppealedSanction:
-    author = sanction.author.external_id
-    return {
-        "author": author,
-        "kind": sanction.kind,
-        "reason": sanction.reason,
-        "until": sanction.until,
-    }
 
 
 def _decided(id: int, verdict: Any, comment: Comment | None) -> Response:

@@ -16,14 +16,15 @@ from moderation.delivery.feed import feed
 from moderation.intake.delete import delete_comment
 from moderation.intake.incoming import Incoming
 from moderation.intake.receive import receive
-from moderation.intake.serializers import IncomingCommentSerializer
+from moderation.intake.serializers import IncomingCommentSerializer, id_and_profile
 from moderation.models import Comment, Report
 from moderation.policy.gather import policy_of
 from moderation.policy.outcome import opens_a_case
 from moderation.privacy.erase import erase_author
 from moderation.privacy.export import export_person
+from moderation.record.admin_log import log_export
 from moderation.record.errors import Refused
-from moderation.reports.file import file_report, withdraw_report
+from moderation.reports.file import file_report, report_account, withdraw_report
 from moderation.scoring.live_model import live_model
 from moderation.scoring.worker import score_now
 from moderation.web.private_links import private_link
@@ -82,13 +83,19 @@ class OneAuthor(PlatformView):
     def get(self, request: Request, id: str) -> Response:
         """Get all that is held on an author or reporter."""
         person = get_object_or_404(self.community.authors, external_id=id, erased=False)
+        log_export(self.community, self.key, f"all on person no. {person.pk}")
         return Response(export_person(person))
 
-    @documented("erase_author", {202: None})
+    @documented("erase_author", {202: answers.ErasureAnswer})
     def delete(self, request: Request, id: str) -> Response:
-        """Erase a person's name, comments and report notes."""
-        erase_author(self.community, id)
-        return Response(status=202)
+        """Erase a person's name, comments and report notes. The answer lists what was kept."""
+        kept = [
+            answers.PreservedAnswer(
+                comment=one.comment.external_id, reason=one.reason, until=one.until
+            )
+            for one in erase_author(self.community, id, by=self.key)
+        ]
+        return Response(answers.ErasureAnswer(preserved=kept), 202)
 
 
 class Reports(PlatformView):
@@ -103,13 +110,14 @@ class Reports(PlatformView):
         reasons = {reason.slug: reason for reason in self.community.reasons.filter(retired=False)}
         if sent["reason"] not in reasons:
             raise Refused(f"Use one of: {', '.join(reasons)}.", field="reason")
-        report, is_new = file_report(
-            self.community,
-            sent["comment"],
-            reporter=sent["reporter"],
-            reason=reasons[sent["reason"]],
-            note=sent.get("note") or "",
-            email=sent.get("email") or "",
+        said: dict[str, Any] = {
+            name: sent.get(name) or "" for name in ("reporter", "note", "email")
+        }
+        said["reason"] = reasons[sent["reason"]]
+        report, is_new = (
+            file_report(self.community, sent["comment"], **said)
+            if sent.get("comment")
+            else report_account(self.community, *id_and_profile(sent["author"]), **said)
         )
         comment = comment_answers([report.comment])[0]
         answer = answers.ReportAnswer(

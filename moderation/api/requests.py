@@ -6,9 +6,10 @@ from typing import Any
 from drf_spectacular.utils import PolymorphicProxySerializer
 from rest_framework import serializers
 
+from moderation.authors.forms import MOST_DAYS, REASON_LENGTH
 from moderation.intake.fields import OPTIONAL, IdOr, Text, optional_text
-from moderation.intake.serializers import IncomingCommentSerializer
-from moderation.models import Verdict
+from moderation.intake.serializers import AuthorSerializer, IncomingCommentSerializer
+from moderation.models import Sanction, Verdict
 from moderation.models.case import NOTE_LENGTH
 from moderation.models.comment import ID_LENGTH, TEXT_LENGTH
 
@@ -25,11 +26,17 @@ ONE_OR_MANY_COMMENTS = PolymorphicProxySerializer(
 
 
 class NewReportSerializer(serializers.Serializer):
-    comment = IdOr(IncomingCommentSerializer)
+    comment = IdOr(IncomingCommentSerializer, **OPTIONAL)
+    author = IdOr(AuthorSerializer, help_text="In place of comment: an account.", **OPTIONAL)
     reporter = Text(ID_LENGTH)
     reason = Text(50)
     note = optional_text(NOTE_LENGTH)
     email = serializers.EmailField(max_length=254, allow_blank=True, **OPTIONAL)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not (attrs.get("comment") or attrs.get("author")):
+            raise serializers.ValidationError({"comment": "Give a comment, or an author."})
+        return attrs
 
 
 class TextsSerializer(serializers.Serializer):
@@ -47,10 +54,26 @@ class WaitSerializer(serializers.Serializer):
 class CursorSerializer(serializers.Serializer):
     after = serializers.IntegerField(default=0, min_value=0, max_value=2**63 - 1)
     sanctions = serializers.BooleanField(default=False, help_text="List those on authors too.")
+    accounts = serializers.BooleanField(default=False, help_text="And those on names and bios.")
 
 
-class NextCaseSerializer(serializers.Serializer):
+class CommunitySerializer(serializers.Serializer):
     community = serializers.SlugField()
+
+
+class CasesSerializer(CommunitySerializer):
+    state = serializers.ChoiceField(["open", "closed"], default="open")
+    urgent = serializers.BooleanField(required=False)
+    team = Text(40, required=False)
+    after = serializers.IntegerField(default=0, min_value=0, max_value=2**63 - 1)
+
+
+class NewSanctionSerializer(CommunitySerializer):
+    author = Text(ID_LENGTH)
+    kind = serializers.ChoiceField(Sanction.Kind.choices)
+    reason = Text(REASON_LENGTH, help_text="The author reads this.")
+    days = serializers.IntegerField(min_value=1, max_value=MOST_DAYS, **OPTIONAL)
+    clears = serializers.BooleanField(default=False, help_text="Remove their waiting comments too.")
 
 
 class NewDecisionSerializer(serializers.Serializer):

@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from django.conf import settings
-from django.core.cache import cache
+from django.core.cache import caches
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
@@ -18,6 +18,7 @@ class PerKey(BaseThrottle):
 
     def allow_request(self, request: Request, view: Any) -> bool:
         assert isinstance(request.auth, Credential)
+        cache = caches["this process"]
         counter = f"{request.auth.digest}:{time.time() // _MINUTE}"
         cache.add(counter, 0, 2 * _MINUTE)
         return bool(cache.incr(counter) <= settings.REQUESTS_A_MINUTE)

@@ -7,7 +7,7 @@ from django.utils.csp import CSP
 from django.views.decorators.csp import csp_override
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from moderation.api import moderator, platform
+from moderation.api import moderator, platform, sanctions
 from moderation.record.text import storable
 
 
@@ -22,10 +22,9 @@ class PlatformId(PathConverter):
 
 register_converter(PlatformId, "platform_id")
 
-# Swagger UI has inline styles and pictures, but no inline script.
+# Swagger UI has inline styles, but no inline script.
 _SWAGGER_POLICY: dict[str, Any] = settings.SECURE_CSP | {
     "style-src": [CSP.SELF, CSP.UNSAFE_INLINE],
-    "img-src": [CSP.SELF, "data:"],
 }
 
 urlpatterns = [
@@ -37,6 +36,9 @@ urlpatterns = [
     path("score", platform.Scores.as_view()),
     path("events", platform.Events.as_view()),
     path("queue/next", moderator.NextCase.as_view()),
+    path("cases", moderator.Cases.as_view()),
+    path("sanctions", sanctions.Sanctions.as_view()),
+    path("sanctions/<int:id>", sanctions.OneSanction.as_view()),
     path("cases/<int:id>/decision", moderator.CaseDecision.as_view()),
     path("schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path(

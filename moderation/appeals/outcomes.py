@@ -8,7 +8,7 @@ from itertools import takewhile
 from django.db.models import Q, Subquery
 from django.utils import timezone
 
-from moderation.models import Appeal, Comment, Decision, Report, Sanction, Status, Verdict
+from moderation.models import Appeal, Comment, Decision, Report, Revision, Sanction, Status, Verdict
 from moderation.models.appeal import APPEAL_WINDOW, AppealQuerySet
 from moderation.models.report import ReportQuerySet
 from moderation.web.private_links import private_link
@@ -86,7 +86,7 @@ def _outcome(decision: Decision | None, appeals: AppealQuerySet, *, can_appeal: 
         return Outcome(None, None, None)
     same = with_confirmed(decision)
     appealed = appeals.filter(Q(against__in=same) | Q(answered_at=None)).order_by("pk").last()
-    can_appeal = can_appeal and not appealed and decision.judged.has_text
+    can_appeal = can_appeal and not appealed and decision.judged.state in Revision.KEPT
     appeal = appealed or appeals.filter(answer__in=same).order_by("pk").last()
     return Outcome(decision, appeal, _deadline(decision.created_at) if can_appeal else None)
 

@@ -31,6 +31,7 @@ def statement(request: HttpRequest) -> HttpResponse:
     context = {
         "outcome": outcome,
         "is_removed": holds is not None,
+        "is_account": removal.comment.is_account,
         "statement": statement_of(holds or removal),
     }
     return with_appeal(request, removal, "appeals/statement.html", context)

@@ -4,12 +4,23 @@ from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from moderation.appeals.answer import answer_appeal, end_appeals
+from moderation.cases.queue import meant_for
 from moderation.cases.rank import close_case
-from moderation.models import Appeal, Author, Comment, Event, Member, Sanction, Status, Verdict
+from moderation.models import (
+    Appeal,
+    Author,
+    Case,
+    Comment,
+    Event,
+    Member,
+    Sanction,
+    Status,
+    Verdict,
+)
 from moderation.record.change import Change, changing
 from moderation.record.errors import Conflict, Refused
 from moderation.record.sanctions import has_one, impose, lift
@@ -33,6 +44,8 @@ def sanction(
     """Sanction the author. With `clears`, also remove those of their comments that wait."""
     if kind == Kind.MUTE and not days:
         raise Refused("Say for how many days.", "days")
+    if kind in Sanction.LASTING and (most := member.longest_sanction) and (days or most + 1) > most:
+        raise Refused(f"Only an admin can ban for good. Give {most} days at most.", "days")
     with changing(member.community) as change:
         author.refresh_from_db()
         if author.erased:
@@ -41,7 +54,7 @@ def sanction(
             raise Conflict(
                 f"They have a {kind} already. Undo it to set another.", cause="sanctioned"
             )
-        comments = removable(author, waiting=kind != Kind.REMOVE_ALL)
+        comments = removable(member, author, waiting=kind != Kind.REMOVE_ALL)
         batch = _remove(change, member, comments) if clears or kind == Kind.REMOVE_ALL else None
         if kind == Kind.REMOVE_ALL and not batch:
             raise Refused("They have no comment left to remove.")
@@ -49,10 +62,15 @@ def sanction(
         return impose(change, author, kind, length, reason=reason, by=member.user, batch=batch)
 
 
-def removable(author: Author, *, waiting: bool) -> QuerySet[Comment]:
-    """Return the author's comments that the platform still has: all, or those with a case."""
-    comments = author.comments.filter(is_live=True).exclude(
-        status__in=[Status.REMOVED, Status.DELETED]
+def removable(member: Member, author: Author, *, waiting: bool) -> QuerySet[Comment]:
+    """Return the author's comments that the platform still has: all, or those with a case.
+
+    One whose case is with another team, or with the admins, is left to them.
+    """
+    waits = Case.objects.filter(comment__author=author, closed_at=None)
+    comments = author.comments.filter(is_live=True, is_account=False).exclude(
+        Q(status__in=[Status.REMOVED, Status.DELETED])
+        | Q(case__in=waits.exclude(pk__in=waits.filter(meant_for(member))))
     )
     return comments.filter(case__isnull=False, case__closed_at=None) if waiting else comments
 

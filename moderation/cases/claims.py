@@ -2,14 +2,15 @@
 
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db import models
+from django.db.models import Q, QuerySet, Value, When
 from django.utils import timezone
 
 from moderation.cases.queue import (
     free_for,
     held_by,
-    is_barred,
     open_cases,
+    why_not_theirs,
     with_its_wave,
 )
 from moderation.cases.teaching import teaching_case_for, waiting_teaching_cases
@@ -48,8 +49,7 @@ def claim(member: Member, case: Case) -> None:
     """Claim one particular case and its wave, unless it is in other hands or meant for them."""
     with writing(member.community_id):
         cases = with_its_wave(member, case)
-        is_for_them = (member.is_admin or not case.escalated) and not is_barred(member, case)
-        if is_for_them and cases.filter(pk=case.pk).exists():
+        if not why_not_theirs(member, case) and cases.filter(pk=case.pk).exists():
             release(member)
             _take(member, cases)
 
@@ -86,12 +86,17 @@ def _claimed_by(member: Member) -> QuerySet[Case]:
 
 def _first(cases: QuerySet[Case]) -> Case | None:
     return (
-        cases.order_by("queue_rank", "id").only("wave", "escalated", "kind", "urgent_since").first()
+        cases.order_by("queue_rank", "id")
+        .only("wave", "escalated", "team", "kind", "urgent_since")
+        .first()
     )
 
 
 def _take(member: Member, cases: QuerySet[Case]) -> None:
-    cases.update(claimed_by=member.user, claimed_until=timezone.now() + CLAIM)
+    now = timezone.now()
+    held = When(claimed_by=member.user, claimed_until__gt=now, then="claimed_at")
+    since = models.Case(held, default=Value(now))
+    cases.update(claimed_by=member.user, claimed_at=since, claimed_until=now + CLAIM)
 
 
 def set_aside(member: Member, case_ids: list[int]) -> None:

@@ -49,7 +49,7 @@ def drop_case(change: Change, case: Case) -> None:
 def _has_no_other_cause(case: Case, comment: Comment) -> bool:
     hidden_unread = comment.status in (Status.HELD, Status.REMOVED) and not comment.decision_id
     return case.cause in (Case.Cause.REPORT, Case.Cause.APPEAL) and not (
-        hidden_unread or case.escalated or case.line_count > 1
+        hidden_unread or case.is_routed or case.line_count > 1
     )
 
 
@@ -57,7 +57,7 @@ def _choose_text(change: Change, case: Case, comment: Comment, report: Report | 
     """Make the case about the text that was last reported, unless the model flags its own."""
     if case.revision_id != comment.current_id and (text := case.revision):
         is_withdrawn = text.number is None and not report and case.kind == Case.Kind.FLAG
-        if is_withdrawn or not text.has_text:
+        if is_withdrawn or text.state not in Revision.KEPT:
             case.revision = comment.revision
     if report and case.score < change.community.review_threshold and not case.needs_support:
         case.revision_id = report.revision_id

@@ -1,5 +1,7 @@
 """The cases that wait, and which of them a moderator may be given."""
 
+from datetime import timedelta
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -10,6 +12,14 @@ from moderation.models.case import has_category
 def open_cases(community: Community) -> QuerySet[Case]:
     """Return the backlog, of which teaching cases are no part."""
     return Case.objects.filter(community=community, closed_at=None, chance=None)
+
+
+def overdue_cases(community: Community, *, urgent: bool) -> QuerySet[Case]:
+    """Return the urgent cases, or the others, that have waited past their response target."""
+    minutes = community.urgent_target_minutes if urgent else community.target_minutes
+    before = timezone.now() - timedelta(minutes=minutes)
+    late = Q(urgent_since__lt=before) if urgent else Q(urgent_since=None, opened_at__lt=before)
+    return open_cases(community).filter(late)
 
 
 def waiting_count(community: Community) -> int:
@@ -36,21 +46,53 @@ def skipped_by(member: Member) -> Exists:
     return Exists(skips)
 
 
+def meant_for(member: Member) -> Q:
+    """Match the cases that the member's role and teams let them decide."""
+    if not member.decides:
+        return Q(pk__in=[])
+    return Q() if member.is_admin else Q(escalated=False) & shown_to(member)
+
+
+def shown_to(member: Member) -> Q:
+    """Match the cases that are in the member's list: for a moderator, no other team's."""
+    if member.role != Member.Role.MODERATOR:
+        return Q()
+    return Q(team=None) | Q(team__in=member.team_memberships.values("team"))
+
+
+def is_meant_for(member: Member, case: Case | None) -> bool:
+    """As `meant_for`, for one case. A comment that has none is for anyone who decides."""
+    if not (member.decides and case and case.is_routed) or member.is_admin:
+        return member.decides
+    return case.team_id in member.team_ids
+
+
 def barred_from(member: Member) -> Q:
     """Match the appeals against the member's own decisions that someone else can be given."""
-    others = Member.objects.filter(community=member.community_id).exclude(pk=member.pk)
-    admins = others.filter(role=Member.Role.ADMIN)
-    return Q(Q(Exists(others), escalated=False) | Exists(admins), barred=member.user_id)
+    others = Member.objects.deciding().filter(community=member.community_id).exclude(pk=member.pk)
+    return Q(
+        Q(Exists(others), escalated=False, team=None)
+        | Exists(others.filter(role=Member.Role.ADMIN))
+        | Exists(others.filter(team_memberships__team=OuterRef("team"))),
+        barred=member.user_id,
+    )
 
 
-def is_barred(member: Member, case: Case) -> bool:
+def why_not_theirs(member: Member, case: Case | None) -> str:
+    """Say why the member may not decide the case, if they may not."""
+    if not (member.decides and case):
+        return "" if member.decides else "Your role is read-only."
+    if not is_meant_for(member, case):
+        return f"This case is with the {f'team {case.team.name}' if case.team else 'admins'}."
     same = Case.objects.filter(pk=case.pk)
-    return case.barred_id == member.user_id and same.filter(barred_from(member)).exists()
+    if case.barred_id == member.user_id and same.filter(barred_from(member)).exists():
+        return "This appeal is against your decision, so a colleague answers it."
+    return ""
 
 
 def with_its_wave(member: Member, case: Case) -> QuerySet[Case]:
     """Return the case and those of its wave, less any that a colleague holds."""
-    copies = Q(wave=case.wave, escalated=case.escalated) if case.wave else Q()
+    copies = Q(wave=case.wave, escalated=case.escalated, team=case.team_id) if case.wave else Q()
     cases = Case.objects.filter(Q(pk=case.pk) | copies, closed_at=None)
     return cases.filter(unclaimed() | Q(claimed_by=member.user_id))
 
@@ -60,9 +102,8 @@ def free_for(member: Member) -> QuerySet[Case]:
 
 
 def within_reach(member: Member, cases: QuerySet[Case]) -> QuerySet[Case]:
-    cases = cases.filter(unclaimed(), ~skipped_by(member)).exclude(barred_from(member))
-    if not member.is_admin:
-        cases = cases.filter(escalated=False)
+    cases = cases.filter(unclaimed(), ~skipped_by(member), meant_for(member))
+    cases = cases.exclude(barred_from(member))
     for category in member.avoided_categories:
         cases = cases.exclude(has_category(category))
     return cases

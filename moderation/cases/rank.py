@@ -24,7 +24,10 @@ def open_case(
         return case
     revision_id = revision_id or comment.current_id
     about = {"comment_id": comment.pk, "revision_id": revision_id, "wave": comment.wave}
-    case = comment.case = new_case(change, cause, **about)
+    is_for_admins = comment.sealed_key is not None and not comment.team_id
+    case = comment.case = new_case(
+        change, cause, team_id=comment.team_id, escalated=is_for_admins, **about
+    )
     if comment.score:
         weigh(change, case, comment.score.value, comment.score.categories)
     change.save(comment)
@@ -36,6 +39,13 @@ def new_case(change: Change, cause: Case.Cause, **about: Any) -> Case:
     rank(change, case)
     change.tally("opened")
     return case
+
+
+def route(change: Change, case: Case, team_id: int | None) -> None:
+    """Take the case out of whoever's hands, and give it to the team; or, with none, the admins."""
+    case.team_id, case.escalated = team_id, team_id is None
+    case.claimed_by, case.claimed_until, case.alerted = None, None, Case.Alert.NOT_YET
+    change.save(case)
 
 
 def close_case(change: Change, case: Case) -> None:
@@ -62,8 +72,8 @@ def weigh(change: Change, case: Case, score: float, categories: dict[str, float]
 
 
 def rank(change: Change, case: Case, *, urgent: bool = False) -> None:
-    if urgent:
-        case.urgent_since = case.urgent_since or change.now
+    if urgent and not case.urgent_since:
+        case.urgent_since, case.alerted = change.now, Case.Alert.NOT_YET
     # Each doubling of the reports adds the same amount, so a brigade cannot buy the front.
     reports = min(_SEVERITY_OF_ONE_REPORT * math.log2(1 + case.report_weight), 1)
     case.queue_rank = case.opened_at - _HEAD_START * (case.score + reports)

@@ -112,6 +112,7 @@ def _draw(community: Community, gap: int, *, is_quiet: bool) -> bool:
                 comment=candidates[row][0],
                 revision_id=candidates[row][1].revision_id,
                 categories=candidates[row][1].likely,
+                team_id=candidates[row][0].team_id,
                 kind=Case.Kind.TEACHING,
                 cause=Case.Cause.TEACHING,
                 chance=chances[row],

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext_noop
 
 from moderation.models import Community, Member, Reason, User
+from moderation.record.admin_log import Area, log, values_of
 from moderation.record.errors import Refused
 
 FIRST_REASONS = {
@@ -33,6 +34,8 @@ def create_community(
         Reason(community=community, slug=slug, title=title, urgent=slug == "threat")
         for slug, title in FIRST_REASONS.items()
     )
+    settings = values_of(community, "name", "base", "public_form")
+    log(community, admin, Area.SETTINGS, "Created the community", after=settings)
     if admin:
         community.members.create(user=admin, role=Member.Role.ADMIN)
     return community

@@ -48,5 +48,6 @@ def join(request: HttpRequest, slug: str) -> HttpResponse:
     user = signed_in(request)
     if not user.is_superuser:
         raise PermissionDenied
-    add_member(get_object_or_404(Community, slug=slug), user.username, Member.Role.ADMIN)
+    community = get_object_or_404(Community, slug=slug)
+    add_member(community, user.username, Member.Role.ADMIN, existing=True, by=user)
     return redirect("desk", slug)

@@ -2,15 +2,18 @@
 
 from typing import Any
 
-from moderation.models import Community, Event, Member
-from moderation.record.change import changing
+from moderation.models import Community
+from moderation.record.admin_log import Actor, Area, log_change
+from moderation.record.locks import writing
 
 
-def change_settings(member: Member, **values: Any) -> None:
-    """Set fields of the community. The log names them, and gives the value of each number."""
+def change_settings(
+    community: Community, by: Actor, area: Area = Area.SETTINGS, **values: Any
+) -> None:
+    """Set fields of the community."""
     if not values:
         return
-    with changing(member.community) as change:
-        Community.objects.filter(pk=member.community_id).update(**values)
-        details = {name: "changed" if isinstance(v, str) else v for name, v in values.items()}
-        change.log(Event.Kind.POLICY_CHANGED, by=member.user, details=details)
+    with writing(community.pk):
+        stored = Community.objects.filter(pk=community.pk)
+        log_change(community, by, area, "Changed settings", stored.values(*values).get(), values)
+        stored.update(**values)

@@ -10,11 +10,14 @@ from django.shortcuts import redirect
 
 from moderation.communities.settings import change_settings
 from moderation.models import Community, Member
+from moderation.record.admin_log import Area
 from moderation.web.access import page
 from moderation.web.forms import EditForm
 
 
 class CommunityForm(EditForm, ModelForm):
+    area = Area.SETTINGS
+
     def __init__(self, member: Member, data: Any) -> None:
         # A copy, as a form writes even invalid values into its instance.
         super().__init__(data, instance=Community.objects.get(pk=member.community_id))
@@ -27,6 +30,6 @@ def settings_page(
     form = form_class(member, request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return page(request, member, template, form=form, site_url=settings.SITE_URL)
-    change_settings(member, **form.changes)
+    change_settings(member.community, member.user, form.area, **form.changes)
     messages.success(request, "Saved.")
     return redirect(request.path)

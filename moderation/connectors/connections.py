@@ -1,12 +1,15 @@
 """Set up a connection, and look after it."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from moderation.connectors.registry import PLATFORMS
+from moderation.intake.authors import pseudonym
 from moderation.models import Community, Connection, Delivery
+from moderation.record.admin_log import Actor, Area, log, log_change, values_of
 from moderation.record.errors import Refused
 from moderation.record.locks import writing
 from moderation.record.wake import wake
@@ -14,37 +17,45 @@ from moderation.record.wake import wake
 Mode, State = Connection.Mode, Delivery.State
 
 
-def connect(community: Community, kind: str, address: str, **more: Any) -> Connection:
+def connect(
+    community: Community, kind: str, address: str, *, by: Actor = None, **more: Any
+) -> Connection:
     """Add a connection, which is told of what happens from now on."""
     platform = PLATFORMS[kind]
     with writing(community.pk):
         if community.connections.filter(kind=kind).count() >= platform.most:
             raise Refused(f"This community cannot have another {platform.name} connection.")
         _wake()
-        return community.connections.create(
+        made = community.connections.create(
             kind=kind,
             address=address,
             mode=Mode.TRIAL if platform.starts_in_trial else Mode.LIVE,
             cursor=community.events.aggregate(last=Max("number"))["last"] or 0,
             **({"secret": platform.new_secret()} | more),
         )
+        log(community, by, Area.CONNECTIONS, f"Connected {_name(made)}", after=_values(made))
+        return made
 
 
-def change_connection(connection: Connection, **fields: Any) -> None:
+def change_connection(connection: Connection, *, by: Actor = None, **fields: Any) -> None:
     """Save the fields, and retry whatever failed, as the change may have mended it."""
     with writing(connection.community_id):
         fresh = {"failures": 0, "backoff_until": None, "polled_at": None, "error": ""}
-        Connection.objects.filter(pk=connection.pk).update(**fields, **fresh)
+        stored = Connection.objects.filter(pk=connection.pk)
+        before = _values(stored.get())
+        stored.update(**fields, **fresh)
+        action, after = f"Changed {_name(connection)}", _values(stored.get())
+        log_change(connection.community, by, Area.CONNECTIONS, action, before, after)
         failed = connection.deliveries.filter(state__in=[State.WAITING, State.FORBIDDEN])
         _send_again(failed.filter(attempts__gt=0))
 
 
-def set_mode(connection: Connection, mode: str) -> None:
+def set_mode(connection: Connection, mode: str, *, by: Actor = None) -> None:
     if mode not in (Mode.LIVE, Mode.PAUSED):
         raise Refused("A connection is made live, or paused.")
     if connection.mode == Mode.TRIAL and mode == Mode.PAUSED:
         raise Refused("A trial sends nothing, so there is nothing to pause.")
-    change_connection(connection, mode=mode)
+    change_connection(connection, by=by, mode=mode)
 
 
 def resend(delivery: Delivery) -> None:
@@ -58,9 +69,24 @@ def resend(delivery: Delivery) -> None:
         Connection.objects.filter(pk=connection.pk).update(backoff_until=None)
 
 
-def disconnect(connection: Connection) -> None:
+def disconnect(connection: Connection, *, by: Actor = None) -> None:
     with writing(connection.community_id):
+        action = f"Disconnected {_name(connection)}"
+        log(connection.community, by, Area.CONNECTIONS, action, _values(connection))
         connection.delete()
+
+
+def _name(connection: Connection) -> str:
+    return f"{PLATFORMS[connection.kind].name} (no. {connection.pk})"
+
+
+def _values(connection: Connection) -> dict[str, object]:
+    """Return what the admin log keeps. The end of an address may be a secret."""
+    url = urlsplit(connection.address)
+    rest = f"/… ({pseudonym(connection.community, connection.address)[:8]})"
+    host = f"{url.scheme}://{url.netloc}{rest if url.path.strip('/') or url.query else ''}"
+    address = host if url.netloc else connection.address
+    return values_of(connection, "mode", "username", "secret") | {"address": address}
 
 
 def _send_again(deliveries: QuerySet[Delivery]) -> None:

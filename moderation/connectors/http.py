@@ -4,12 +4,11 @@ from functools import cached_property
 from typing import Any
 
 import requests
-from requests_hardened.ip_filter import InvalidIPAddress
 from urllib3 import Retry
-from urllib3.exceptions import HTTPError, InvalidHeader
+from urllib3.exceptions import InvalidHeader
 
 from moderation.delivery.connector import Connector, Failure, Unreachable
-from moderation.web.outbound import session_for
+from moderation.web.outbound import Answer, NoAnswer, call, session_for
 
 _LONGEST_WAIT = 3600
 
@@ -28,22 +27,17 @@ class HttpConnector(Connector):
     def request(self, method: str, url: str, *, most_bytes: int, **options: Any) -> bytes:
         """Return the start of the body of a 2xx answer, or raise Failure."""
         try:
-            with self._session.request(method, url, stream=True, **options) as answer:
-                body: bytes = answer.raw.read(most_bytes, decode_content=True)
-        except InvalidIPAddress:
-            raise Unreachable(
-                "The address is private. The operator can allow it with FLAGDESK_PRIVATE_HOSTS."
-            ) from None
-        except (HTTPError, OSError, ValueError) as error:
-            raise Unreachable(f"It could not be reached ({type(error).__name__}).") from None
-        if answer.status_code == 429 or answer.status_code >= 500:
-            raise Unreachable(f"It answered {answer.status_code}.", _retry_after(answer))
-        if answer.status_code >= 300:
-            raise Rejected(answer.status_code)
-        return body
+            answer = call(self._session, method, url, most_bytes=most_bytes, **options)
+        except NoAnswer as error:
+            raise Unreachable(str(error)) from None
+        if answer.status == 429 or answer.status >= 500:
+            raise Unreachable(f"It answered {answer.status}.", _retry_after(answer))
+        if answer.status >= 300:
+            raise Rejected(answer.status)
+        return answer.body
 
 
-def _retry_after(answer: requests.Response) -> float:
+def _retry_after(answer: Answer) -> float:
     try:
         return min(Retry().parse_retry_after(answer.headers.get("Retry-After", "0")), _LONGEST_WAIT)
     except InvalidHeader:

@@ -14,10 +14,11 @@ from moderation.connectors.connections import (
 from moderation.connectors.registry import PLATFORMS
 from moderation.connectors.trouble import trouble
 from moderation.models import Connection, Delivery, Member
-from moderation.web.access import admin_page, done, page
+from moderation.web.access import admin_page, confirm, done, page
 
 _SHOWN = 30
 _COUNTED = 10_000
+_OPEN = (Delivery.State.WAITING, Delivery.State.FORBIDDEN)
 
 
 @admin_page
@@ -42,7 +43,7 @@ def new(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
     form = platform.form(request.POST or None)
     if not form.is_valid():
         return page(request, member, "connectors/new.html", form=form, platform=platform)
-    made = connect(member.community, kind, **form.fields_to_store())
+    made = connect(member.community, kind, by=member.user, **form.fields_to_store())
     form.after_connecting(member)
     return redirect("connection", member.community.slug, made.pk)
 
@@ -52,10 +53,10 @@ def connection(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     shown = _own(member, id)
     form = PLATFORMS[shown.kind].form(request.POST or None, of=shown)
     if form.is_valid():
-        change_connection(shown, **form.fields_to_store())
+        change_connection(shown, by=member.user, **form.fields_to_store())
         return _done(request, member, shown, "Saved.")
     deliveries = shown.deliveries.select_related("event__comment").order_by("-pk")
-    open_ones = deliveries.filter(state__in=[Delivery.State.WAITING, Delivery.State.FORBIDDEN])
+    open_ones = deliveries.filter(state__in=_OPEN)
     return page(
         request,
         member,
@@ -72,7 +73,7 @@ def connection(request: HttpRequest, member: Member, id: int) -> HttpResponse:
 @admin_page
 @require_POST
 def mode(request: HttpRequest, member: Member, id: int, mode: str) -> HttpResponse:
-    set_mode(shown := _own(member, id), mode)
+    set_mode(shown := _own(member, id), mode, by=member.user)
     return _done(request, member, shown, f"It is {mode} now.")
 
 
@@ -87,9 +88,17 @@ def send_again(request: HttpRequest, member: Member, id: int) -> HttpResponse:
 
 
 @admin_page
-@require_POST
 def remove(request: HttpRequest, member: Member, id: int) -> HttpResponse:
-    disconnect(_own(member, id))
+    shown = _own(member, id)
+    if request.method != "POST":
+        waiting = shown.deliveries.filter(state__in=_OPEN).count()
+        loss = (
+            f"Its secret and its list of deliveries are deleted, with the {waiting:,} that still "
+            "wait. To stop it for a while and lose nothing, pause it."
+        )
+        question = f"Disconnect {PLATFORMS[shown.kind].name}?"
+        return confirm(request, member, question, loss, "Disconnect", "connections")
+    disconnect(shown, by=member.user)
     return done(request, member, "connections", "Disconnected.")
 
 

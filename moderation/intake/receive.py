@@ -1,12 +1,14 @@
 """Store the comments that a platform sends: new ones, edits and repeats."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
+from moderation.intake.accounts import account_of, has_words_to_score
 from moderation.intake.authors import author_ids, update_profiles
-from moderation.intake.edits import apply_edits
+from moderation.intake.edits import apply_edits, says
 from moderation.intake.incoming import Details, Incoming, facts_of
 from moderation.models import (
+    Author,
     Comment,
     Community,
     Origin,
@@ -35,9 +37,16 @@ def receive(
     return comments
 
 
+def store_accounts(change: Change, author_ids: Collection[int | None]) -> list[Comment]:
+    """Have these authors' names and bios moderated, as they are now."""
+    authors = Author.objects.filter(pk__in=list(filter(None, author_ids)), erased=False)
+    groups = [[account_of(change.community, author)] for author in authors]
+    return _store(change, groups, Origin.ACCOUNT) if groups else []
+
+
 def revision_with_text(change: Change, comment: Comment, text: str, origin: Origin) -> Revision:
     """Find the comment's revision with this text. If it has none, keep the text on the side."""
-    if comment.revision.text == text:
+    if says(comment, text):
         return comment.revision
     return comment.revisions.filter(text=text).last() or comment.revisions.create(
         text=text, origin=origin, received_at=change.now
@@ -65,6 +74,9 @@ def _store(change: Change, groups: list[list[Incoming]], origin: Origin) -> list
     SearchEntry.index({revision.comment for revision in fresh})
     priority = ScoringJob.Priority.NEW if origin in LIVE else ScoringJob.Priority.AGAIN
     ask_for_scores(change.community, [revision.pk for revision in fresh], priority)
+    if origin in MAY_EDIT and origin != Origin.ACCOUNT:
+        named = (sent for group in groups for sent in group if has_words_to_score(sent))
+        store_accounts(change, {comments[sent.id].author_id for sent in named})
     return [comments[group[0].id] for group in groups]
 
 
@@ -95,6 +107,7 @@ def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Co
             created_at=sent.created_at or change.now,
             edited_at=sent.edited_at,
             is_unverified=origin == Origin.UNVERIFIED,
+            is_account=origin == Origin.ACCOUNT,
             is_live=origin in LIVE,
             status=Status.PENDING if origin in LIVE else Status.VISIBLE,
         )
@@ -113,6 +126,6 @@ def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Co
     for comment, revision in zip(comments, revisions, strict=True):
         comment.current = revision
         change.save(comment)
-        if comment.is_live:
+        if comment.is_live and not comment.is_account:
             change.tally("arrived", when=min(comment.created_at, change.now))
     return comments

@@ -47,6 +47,13 @@ class AuthorSerializer(serializers.Serializer):
         return given and {storable(name): value for name, value in given.items()}
 
 
+def id_and_profile(author: str | dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """Split a validated author, who came as an id or as an object."""
+    given = author if isinstance(author, dict) else {"id": author}
+    told = {name: value for name, value in given.items() if value is not None}
+    return told.pop("id"), told
+
+
 class AttachmentSerializer(serializers.Serializer):
     url = Text(_URL_BYTES)
     type = optional_text(100)
@@ -55,7 +62,9 @@ class AttachmentSerializer(serializers.Serializer):
 
 class IncomingCommentSerializer(serializers.Serializer):
     id = Text(ID_LENGTH)
-    text = Text(TEXT_LENGTH)
+    text = Text(
+        TEXT_LENGTH, allow_blank=True, help_text="Needed unless it has attachments.", **OPTIONAL
+    )
     author = IdOr(AuthorSerializer, **OPTIONAL)
     channel = optional_text(ID_LENGTH)
     thread = optional_text(ID_LENGTH)
@@ -83,10 +92,10 @@ class IncomingCommentSerializer(serializers.Serializer):
         return url
 
     def validate(self, attrs: dict[str, Any]) -> Incoming:
+        attrs["text"] = attrs.get("text") or ""
+        if not (attrs["text"] or attrs.get("attachments")):
+            raise serializers.ValidationError({"text": "Give a text, or attachments."})
         details = {name: value for name in _DETAILS if (value := attrs.pop(name, None)) is not None}
-        if isinstance(author := attrs.get("author"), dict):
-            attrs["author"] = author.pop("id")
-            details["profile"] = {
-                name: value for name, value in author.items() if value is not None
-            }
+        if isinstance(attrs.get("author"), dict):
+            attrs["author"], details["profile"] = id_and_profile(attrs["author"])
         return Incoming(**attrs, details=Details(**details) if details else None)

@@ -1,3 +1,4 @@
+from moderation.models.admin_log import LogEntry
 from moderation.models.appeal import Appeal
 from moderation.models.automation import Automation, Hit
 from moderation.models.case import Case, Note, Skip
@@ -7,6 +8,7 @@ from moderation.models.connection import Connection, Delivery
 from moderation.models.credential import ApiKey, PersonalToken, SignInLink
 from moderation.models.decision import Decision, Verdict, Wording
 from moderation.models.event import Event, Outbox
+from moderation.models.evidence import Evidence
 from moderation.models.label import Label
 from moderation.models.notice import Notice
 from moderation.models.origin import Origin
@@ -17,6 +19,7 @@ from moderation.models.scoring import Fingerprint, Heartbeat, ModelVersion, Scor
 from moderation.models.search import SearchEntry
 from moderation.models.submission import Submission
 from moderation.models.tally import Tally
+from moderation.models.team import Team, TeamMembership
 
 __all__ = [
     "ApiKey",
@@ -31,11 +34,13 @@ __all__ = [
     "Decision",
     "Delivery",
     "Event",
+    "Evidence",
     "Fingerprint",
     "Heartbeat",
     "Hit",
     "Label",
     "LearnedRule",
+    "LogEntry",
     "Member",
     "ModelVersion",
     "Note",
@@ -57,6 +62,8 @@ __all__ = [
     "Status",
     "Submission",
     "Tally",
+    "Team",
+    "TeamMembership",
     "User",
     "Verdict",
     "Wording",

@@ -7,6 +7,7 @@ from ml.scores import CATEGORIES, SELF_HARM
 from moderation.models.comment import OWN_PART, Comment, Revision
 from moderation.models.community import Community, User
 from moderation.models.sanction import Sanction
+from moderation.models.team import Team
 
 NOTE_LENGTH = 2000
 _OPEN = models.Q(closed_at=None)
@@ -46,6 +47,13 @@ class Case(models.Model):
         UNSCORED = "unscored", "Could not be scored"
         LANGUAGE = "language", "In another language"
 
+    class Alert(models.IntegerChoices):
+        """How far an urgent case has been announced."""
+
+        NOT_YET = 0
+        AS_NEW = 1
+        AS_OVERDUE = 2
+
     FLAGGED_BY_MODEL = (Cause.MODEL, Cause.LINES, Cause.SECOND_LOOK)
 
     community = models.ForeignKey(Community, models.PROTECT, related_name="cases", db_index=False)
@@ -65,7 +73,8 @@ class Case(models.Model):
     categories = models.CharField(max_length=100, blank=True)
     report_weight = models.FloatField(default=0)
     urgent_since = models.DateTimeField(null=True)
-    # By an automation.
+    alerted = models.PositiveSmallIntegerField(choices=Alert, default=Alert.NOT_YET)
+    # By an automation, or by being sealed when it was urgent.
     marked_urgent = models.BooleanField(default=False)
     queue_rank = models.DateTimeField()
     wave = models.BigIntegerField(null=True)
@@ -75,7 +84,10 @@ class Case(models.Model):
         User, models.PROTECT, null=True, related_name="+", db_index=False
     )
     claimed_until = models.DateTimeField(null=True)
+    claimed_at = models.DateTimeField(null=True)
+    # To the admins alone, or to them and a team. It is never both.
     escalated = models.BooleanField(default=False)
+    team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="+", db_index=False)
     # Whose decision is being appealed. They answer only if nobody else can.
     barred = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
 
@@ -91,6 +103,16 @@ class Case(models.Model):
                 fields=["community", "queue_rank", "id"],
                 condition=_OPEN & models.Q(escalated=True),
                 name="escalated_cases",
+            ),
+            models.Index(
+                fields=["team", "queue_rank", "id"],
+                condition=_OPEN & models.Q(team__isnull=False),
+                name="cases_of_a_team",
+            ),
+            models.Index(
+                fields=["community", "alerted", "urgent_since"],
+                condition=_OPEN & models.Q(urgent_since__isnull=False),
+                name="urgent_cases",
             ),
             models.Index(fields=["community", "report_weight"], condition=_OPEN, name="reported"),
             models.Index(
@@ -128,6 +150,10 @@ class Case(models.Model):
     def is_urgent_in_itself(self) -> bool:
         """Whether it is urgent whatever its reports say."""
         return self.marked_urgent or self.needs_support or "threat" in self.categories.split()
+
+    @property
+    def is_routed(self) -> bool:
+        return self.escalated or self.team_id is not None
 
     @property
     def is_teaching(self) -> bool:

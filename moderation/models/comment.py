@@ -7,6 +7,7 @@ from django.db import models
 
 from moderation.models.community import Community
 from moderation.models.origin import Origin
+from moderation.models.team import Team
 
 if TYPE_CHECKING:
     from moderation.models.case import Case
@@ -79,6 +80,8 @@ class Comment(models.Model):
     created_at = models.DateTimeField()
     # Pasted into the public form, so perhaps made up. The platform knows nothing of it.
     is_unverified = models.BooleanField(default=False)
+    # Its author's name and bio, which are moderated as a comment is; see intake/accounts.py.
+    is_account = models.BooleanField(default=False)
 
     # What holds now. Only a `Change` writes these.
     # It came, or was later edited or reported, by a live origin. Only then is the platform told
@@ -103,6 +106,10 @@ class Comment(models.Model):
     case = models.ForeignKey(
         "Case", models.DO_NOTHING, null=True, related_name="lines", db_index=False
     )
+    # Where an automation routes any case about it.
+    team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="+", db_index=False)
+    # Set if its current text was sealed: a hash, so that a repeat does not bring that back.
+    sealed_key = models.BigIntegerField(null=True)
     # Near-duplicates share this number: the id of the first one's revision.
     wave = models.BigIntegerField(null=True)
 
@@ -140,6 +147,11 @@ class Comment(models.Model):
         return self.author.mark if self.author else None
 
     @property
+    def is_checked(self) -> bool:
+        """Whether the model could read all of it. It never looks at an attachment."""
+        return bool(self.score and self.score.checked and not self.revision.attachments)
+
+    @property
     def is_shown(self) -> bool:
         """Whether the platform's users can read it."""
         return self.status in (Status.PENDING, Status.VISIBLE)
@@ -150,12 +162,17 @@ class Comment(models.Model):
 
 
 class Revision(models.Model):
-    """One text that a comment has had. Only an erasure, or retention, blanks it."""
+    """One text that a comment has had. Only an erasure, retention or sealing blanks it."""
 
     class State(models.TextChoices):
         STORED = "stored"
         ERASED = "erased"
         EXPIRED = "expired"
+        # It has been moved into evidence.
+        SEALED = "sealed"
+
+    # A person can still judge these.
+    KEPT = (State.STORED, State.SEALED)
 
     comment = models.ForeignKey(Comment, models.PROTECT, related_name="revisions", db_index=False)
     # None for a text that only a report quoted, which never becomes the current one.

@@ -1,6 +1,8 @@
 """A community, its people and its own rules."""
 
 import secrets
+from functools import cached_property
+from typing import Self
 
 from django.contrib.auth.models import AbstractUser
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -11,6 +13,7 @@ from ml.scores import THRESHOLD
 
 KEY_LENGTH = 40
 _CHANCE = [MinValueValidator(0.01), MaxValueValidator(1)]
+_MINUTES = [MinValueValidator(1), MaxValueValidator(366 * 24 * 60)]
 FIRST_SUPPORT_MESSAGE = (
     "One of our moderators read your comment and wanted to check on you. You are not in trouble. "
     "If you are thinking of hurting yourself, please talk to someone now: findahelpline.com lists "
@@ -26,7 +29,23 @@ class User(AbstractUser):
     """Someone who signs in. Never deleted, so that history keeps its names."""
 
 
-class Community(models.Model):
+class Alerted(models.Model):
+    """Where a community's admins, or a team, are sent alerts."""
+
+    alert_email = models.EmailField("e-mail address", blank=True)
+    alert_webhook = models.URLField(
+        "chat webhook",
+        max_length=500,
+        blank=True,
+        help_text="An incoming webhook of Slack, Mattermost or Discord.",
+    )
+    alert_error = models.CharField(max_length=400, blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class Community(Alerted):
     slug = models.SlugField("short name", unique=True, help_text="Used in links and commands.")
     name = models.CharField(max_length=100)
     created_at = models.DateTimeField(default=timezone.now)
@@ -111,18 +130,16 @@ class Community(models.Model):
     erased_at = models.DateTimeField(null=True)
     scrubbed_at = models.DateTimeField(null=True)
 
-    alert_email = models.EmailField("e-mail address", blank=True)
-    alert_webhook = models.URLField(
-        "chat webhook",
-        max_length=500,
-        blank=True,
-        help_text="An incoming webhook of Slack, Mattermost or Discord.",
+    urgent_target_minutes = models.PositiveIntegerField(
+        "minutes to decide an urgent case", default=60, validators=_MINUTES
     )
-    overdue_hours = models.PositiveSmallIntegerField(
-        "hours until a case is overdue", default=24, validators=[MinValueValidator(1)]
+    target_minutes = models.PositiveIntegerField(
+        "minutes to decide any other case", default=24 * 60, validators=_MINUTES
     )
+    # When the admins were last told of what is not urgent.
     alerted_at = models.DateTimeField(null=True)
-    alert_error = models.CharField(max_length=200, blank=True)
+
+    moderators_ban_for_good = models.BooleanField(default=True)
 
     @property
     def removes_from(self) -> float | None:
@@ -136,10 +153,16 @@ class Community(models.Model):
         return bool(erased_at and live and live.created_at < erased_at)
 
 
+class MemberQuerySet(models.QuerySet["Member"]):
+    def deciding(self) -> Self:
+        return self.exclude(role=Member.Role.READ_ONLY)
+
+
 class Member(models.Model):
     class Role(models.TextChoices):
         MODERATOR = "moderator"
         ADMIN = "admin"
+        READ_ONLY = "read-only", "Read-only"
 
     community = models.ForeignKey(Community, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
@@ -149,12 +172,31 @@ class Member(models.Model):
     masks_slurs = models.BooleanField("mask slurs", default=False)
     avoided_categories = models.JSONField(default=list, blank=True)
 
+    objects = MemberQuerySet.as_manager()
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["community", "user"], name="one_membership")]
 
     @property
     def is_admin(self) -> bool:
         return self.role == self.Role.ADMIN
+
+    @property
+    def decides(self) -> bool:
+        return self.role != self.Role.READ_ONLY
+
+    @property
+    def sees_figures(self) -> bool:
+        return self.role != self.Role.MODERATOR
+
+    @property
+    def longest_sanction(self) -> int | None:
+        """In days. None if they may ban for good."""
+        return None if self.is_admin or self.community.moderators_ban_for_good else 365
+
+    @cached_property
+    def team_ids(self) -> set[int]:
+        return set(self.team_memberships.values_list("team", flat=True))
 
     @property
     def has_veils(self) -> bool:

@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
 from django.db import models
@@ -56,7 +56,12 @@ class PersonalToken(Credential):
 
 class SignInLink(Credential):
     PREFIX = "fds_"
+    LIFE = timedelta(days=3)
 
     user = models.ForeignKey(User, models.CASCADE, related_name="sign_in_links")
     # None when the operator made it with a command.
     issued_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+
+    @property
+    def expires_at(self) -> datetime:
+        return self.created_at + self.LIFE

@@ -65,6 +65,11 @@ class Decision(models.Model):
     # Whether the comment was live at the time.
     is_live = models.BooleanField(default=True)
 
+    # Whether it met the response target then. None if it closed no case that had one.
+    on_time = models.BooleanField(null=True)
+    # How long its case had been in the person's hands.
+    handling_seconds = models.FloatField(null=True)
+
     # What an undo puts back.
     case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="+", db_index=False)
     previous = models.ForeignKey(
@@ -83,6 +88,11 @@ class Decision(models.Model):
                 fields=["community", "created_at"],
                 condition=models.Q(by=None),
                 name="automatic_decisions",
+            ),
+            models.Index(
+                fields=["community", "created_at"],
+                condition=models.Q(by__isnull=False, lead=None),
+                name="recent_decisions",
             ),
             models.Index(
                 fields=["copy_of"], condition=models.Q(copy_of__isnull=False), name="removed_copies"

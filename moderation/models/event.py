@@ -10,12 +10,12 @@ from moderation.models.decision import Decision
 from moderation.models.sanction import Sanction
 
 
-def _refuse(*args: Any, **kwargs: Any) -> NoReturn:
-    raise TypeError("Events are only ever appended, by a Change.")
+def refuse(*args: Any, **kwargs: Any) -> NoReturn:
+    raise TypeError("A log is only ever appended to.")
 
 
 class AppendOnly(models.QuerySet["Event"]):
-    update = delete = _refuse
+    update = delete = refuse
 
     def expire(self, comment_ids: list[int]) -> None:
         """Delete the comments' events. Only retention does, where nothing was ever decided."""
@@ -39,6 +39,7 @@ class Event(models.Model):
         SANCTIONED = "sanctioned"
         LIFTED = "lifted"
         MARKED = "marked"
+        # From before the admin log.
         POLICY_CHANGED = "policy_changed"
         MODEL_CHANGED = "model_changed"
 
@@ -72,7 +73,7 @@ class Event(models.Model):
             )
         ]
 
-    save = delete = _refuse
+    save = delete = refuse
 
     @property
     def support(self) -> str | None:

@@ -10,6 +10,8 @@ class Origin(models.TextChoices):
     FILE = "file"
     REPORT = "report"
     DISCORD = "discord"
+    # An author's name and bio.
+    ACCOUNT = "account"
     # Past comments, which the platform has already dealt with.
     HISTORY = "history"
     # Sent only to be labelled. The platform may not have it at all.
@@ -33,6 +35,7 @@ _CAPABILITIES = {
     Origin.REPORT: _Capabilities(live=True, may_edit=False, may_train=True, may_profile=True),
     # Discord's terms forbid training on its messages, and profiling its users.
     Origin.DISCORD: _Capabilities(live=True, may_edit=True, may_train=False, may_profile=False),
+    Origin.ACCOUNT: _Capabilities(live=True, may_edit=True, may_train=False, may_profile=False),
     Origin.HISTORY: _Capabilities(live=False, may_edit=False, may_train=True, may_profile=True),
     Origin.UPLOAD: _Capabilities(live=False, may_edit=False, may_train=True, may_profile=False),
     Origin.UNVERIFIED: _Capabilities(

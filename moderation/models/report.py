@@ -18,7 +18,7 @@ class ReportQuerySet(models.QuerySet["Report"]):
     def waiting(self) -> Self:
         """Keep those that a person has yet to answer, and still can."""
         answered = Exists(Decision.objects.standing().answering())
-        return self.standing().filter(~answered, revision__state=Revision.State.STORED)
+        return self.standing().filter(~answered, revision__state__in=Revision.KEPT)
 
 
 class Report(models.Model):

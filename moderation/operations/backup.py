@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -26,7 +27,9 @@ from moderation.scoring.live_model import stored_name
 from moderation.scoring.versions import store_files, stored_names
 
 FORMAT = 1
-_APPS = ("moderation", "annotate", "otp_totp")
+_APPS = ("moderation", "annotate", "account", "mfa", "socialaccount")
+# Backups of 0.1.0 have two-factor devices in the table of an app that is gone.
+_DEVICES = "tables/otp_totp.totpdevice.jsonl"
 # Written as text, and parsed again.
 _AS_TEXT = (models.DateField, models.UUIDField)
 
@@ -55,13 +58,17 @@ def restore(path: Path) -> None:
     with ZipFile(path) as archive:
         about = json.loads(archive.read("backup.json"))
         executor = MigrationExecutor(connection)
-        migrations = [(app, name) for app, name in about["migrations"]]
+        migrations = [(app, name) for app, name in about["migrations"] if app != "otp_totp"]
         if about["format"] != FORMAT or not set(migrations) <= executor.loader.graph.nodes.keys():
             raise Refused("This backup is from a newer release of Flagdesk.")
         if damaged := archive.testzip():
             raise Refused(f"The backup is damaged, in {damaged}.")
         _load(archive, executor.migrate(migrations).apps)
         call_command("migrate", verbosity=0)
+        if _DEVICES in archive.namelist():
+            columns, *rows = map(json.loads, archive.read(_DEVICES).splitlines())
+            devices = [dict(zip(columns, row, strict=True)) for row in rows]
+            import_module("moderation.migrations.0014_two_factor").move_devices(apps, devices)
         for version in ModelVersion.objects.all():
             manifest = version.manifest
             store_files(

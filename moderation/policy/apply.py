@@ -8,9 +8,10 @@ from typing import Any
 
 from ml.scores import Result
 from moderation.alerts.notices import raise_notice
-from moderation.cases.rank import open_case, rank
+from moderation.cases.rank import open_case, rank, route
 from moderation.models import Automation, Case, Comment, Event, Hit, Notice, Status, User, Verdict
 from moderation.policy import actions
+from moderation.policy.conditions import OF_REPORTS
 from moderation.policy.copies import release_copies
 from moderation.policy.gather import automations_of, facts_of, policy_of, stored_result
 from moderation.policy.outcome import Match, Outcome, outcome
@@ -18,8 +19,6 @@ from moderation.policy.sanctions import STRIKES, lift_unfounded, sanction_for
 from moderation.record.change import Change
 from moderation.review.copies import Original
 from moderation.review.decide import record_decisions
-
-_REPORTS = "reports_at_least"
 
 
 class Enforcer:
@@ -62,9 +61,19 @@ class Enforcer:
         cause = cause or (Case.Cause.MODEL if comment.status == Status.HELD else None)
         if cause and _is_undecided(comment):
             open_case(self.change, comment, cause)
+        self.route(comment, found)
         if found.is_urgent and (case := comment.open_case):
             case.marked_urgent = True
             rank(self.change, case, urgent=True)
+
+    def route(self, comment: Comment, found: Outcome) -> None:
+        """Send the comment's cases to its team. One that was routed already stays where it is."""
+        if not (found.team and (team_id := self._teams.get(found.team))):
+            return
+        comment.team_id = team_id
+        self.change.save(comment)
+        if (case := comment.open_case) and not case.is_routed:
+            route(self.change, case, team_id)
 
     def sanction(self, comment: Comment, found: Outcome) -> None:
         for match in found.sanctions:
@@ -103,18 +112,24 @@ class Enforcer:
         return self.change.community.decisions.filter(by=None, created_at__gt=since).count()
 
     @cached_property
+    def _teams(self) -> dict[str, int]:
+        return dict(self.change.community.teams.filter(retired=False).values_list("name", "pk"))
+
+    @cached_property
     def _hits(self) -> dict[tuple[int, int], Hit]:
         stored = Hit.objects.filter(revision__in=[comment.current_id for comment in self._facts])
         return {(hit.revision_id, hit.automation_id): hit for hit in stored}
 
 
 def after_a_report(change: Change, comment: Comment) -> None:
-    """Apply the automations that count reports. One that is not yet scored gets its turn then."""
-    is_open_to_it = comment.is_live and comment.score and _is_undecided(comment)
-    if not (is_open_to_it and automations_of(change.community).using(_REPORTS)):
+    """Apply the automations that go by reports. One that is not yet scored gets its turn then."""
+    if not (comment.score and (counting := automations_of(change.community).using(*OF_REPORTS))):
         return
     enforcer = Enforcer(change, _results([comment]))
-    found = enforcer.outcome(comment, lambda automation: _REPORTS in automation.when)
+    found = enforcer.outcome(comment, lambda automation: automation in counting)
+    if comment.is_account or not (comment.is_live and _is_undecided(comment)):
+        enforcer.route(comment, found)
+        return
     if any(
         not match.then.keys().isdisjoint({actions.HOLD, actions.REMOVE}) for match in found.matches
     ):

@@ -1,16 +1,19 @@
 """Save and delete automations, and count how each has done."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db.models import Count, F, Q
 from django.utils import timezone
 
-from moderation.models import Automation, Community, Event, Hit, User, Verdict
+from moderation.models import Automation, Community, Hit, Verdict
 from moderation.policy import actions, conditions
 from moderation.policy.rules import rules_named
+from moderation.record.admin_log import Actor, Area, log, values_of
 from moderation.record.change import changing
 from moderation.record.errors import Refused
+from moderation.record.locks import writing
 
 MOST_AUTOMATIONS = 500
 DAYS = 30
@@ -47,7 +50,7 @@ class Listed:
 
 
 def save_automation(
-    community: Community, new: Automation, old: Automation | None, *, by: User | None
+    community: Community, new: Automation, old: Automation | None, *, by: Actor
 ) -> None:
     """Store the automation, in place of `old` if that is given."""
     with changing(community) as change:
@@ -61,21 +64,26 @@ def save_automation(
         keys = set(community.rules.filter(retired=False).values_list("key", flat=True))
         if not rules_named(new) <= keys:
             raise Refused("A rule that it names has been deleted.")
+        team = actions.parsed(new.then).get(actions.ROUTE)
+        if team and not community.teams.filter(name=team, retired=False).exists():
+            raise Refused("The team that it names has been deleted.")
         new.community, new.created_at = community, change.now
         new.save()
-        change.log(Event.Kind.POLICY_CHANGED, by=by, details={"automation": new.pk})
+        action = f"{'Changed' if old else 'Added'} the automation “{new.name}”"
+        log(community, by, Area.POLICY, action, _values(old) if old else None, _values(new))
 
 
-def retire_automation(community: Community, automation_id: int, *, by: User | None) -> bool:
+def retire_automation(community: Community, automation_id: int, *, by: Actor) -> bool:
     """Return False if it had been changed or deleted already."""
-    with changing(community) as change:
+    with writing(community.pk):
         standing = community.automations.filter(pk=automation_id, retired=False)
-        if was_standing := bool(standing.update(retired=True)):
-            change.log(Event.Kind.POLICY_CHANGED, by=by, details={"retired": automation_id})
-        return was_standing
+        if old := standing.first():
+            standing.update(retired=True)
+            log(community, by, Area.POLICY, f"Deleted the automation “{old.name}”", _values(old))
+        return old is not None
 
 
-def sentence(automation: Automation, rule_titles: dict[str, str]) -> str:
+def sentence(automation: Automation, rule_titles: Mapping[str, str]) -> str:
     then = actions.sentence(automation.then, rule_titles)
     return f"When a comment {conditions.sentence(automation.when)}, {then}."
 
@@ -102,3 +110,7 @@ def listed(community: Community) -> list[Listed]:
         overruled = decided - kept if actions.LEAVE_ALONE in one.then else kept
         found.append(Listed(one, sentence(one, titles), count, decided, overruled))
     return found
+
+
+def _values(automation: Automation) -> dict[str, object]:
+    return values_of(automation, "name", "when", "then", "is_trial")

@@ -32,8 +32,10 @@ class Tried:
 
 def recent_facts(community: Community, automations: Automations) -> dict[Comment, Facts]:
     """Return the facts of the newest comments that have been scored, history included."""
-    newest = community.comments.order_by("-pk").select_related(
-        "current", "score", "author", "decision"
+    newest = (
+        community.comments.filter(is_account=False)
+        .order_by("-pk")
+        .select_related("current", "score", "author", "decision")
     )
     results = {
         comment: stored_result(comment.score)

@@ -135,6 +135,12 @@ CONDITIONS = {
         lambda count, facts, _: facts.reports >= count,
         "{} people".format,
     ),
+    "reported_for": Condition(
+        "is reported for",
+        fields.Reasons,
+        lambda slugs, facts, _: sorted(slugs & facts.reasons),
+        _listed,
+    ),
     "score_at_least": Condition(
         "scores at least", fields.Chance, lambda least, facts, _: facts.result.score >= least
     ),
@@ -182,6 +188,9 @@ CONDITIONS = {
 }
 # These are the model's guesses.
 OF_THE_MODEL = {"score_at_least", "category_at_least", "rule_at_least"}
+OF_THE_WORDS = {"words", "pattern", "has_link", "domains", "domains_other_than", *OF_THE_MODEL}
+# These are looked at again when a report comes in.
+OF_REPORTS = {"reports_at_least", "reported_for"}
 
 
 def sentence(when: Mapping[str, Any], *, for_the_author: bool = False) -> str:

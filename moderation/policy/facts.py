@@ -1,6 +1,6 @@
 """All that the policy may go by. None is what the platform did not say, and matches nothing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -18,6 +18,10 @@ class Facts:
     attachments: int | None = None
     mentions: int = 0
     reports: int = 0
+    # The reasons that its reporters gave, by their names in the API.
+    reasons: Set[str] = frozenset()
+    # The text is a name and a bio.
+    is_account: bool = False
     # Whether a person has removed a text like it, and if so whether they want copies removed.
     is_copy: bool = False
     copies_are_removed: bool = False

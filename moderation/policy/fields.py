@@ -80,6 +80,18 @@ class Channels(Entries):
         return given.lstrip("#") or given
 
 
+class Reasons(Entries):
+    """Its form gives it the community's report reasons."""
+
+    widget = forms.Textarea({"rows": 1, "placeholder": "threat, hate"})
+    slugs: Collection[str] = ()
+
+    def entry(self, given: str) -> str:
+        if given not in self.slugs:
+            raise ValidationError(f"“{given}” is no report reason. Use: {', '.join(self.slugs)}.")
+        return given
+
+
 class Words(Entries):
     widget = forms.Textarea(
         {"rows": 2, "placeholder": "free nitro, scam* (a * stands for any ending)"}

@@ -2,22 +2,24 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
 import tomlkit
 from django import forms
 
-from moderation.models import Automation, Community, Event, Rule
+from moderation.communities.settings import change_settings
+from moderation.models import Automation, Community, Rule
 from moderation.policy import actions
 from moderation.policy.automations import retire_automation, save_automation
 from moderation.policy.conditions import CONDITIONS
-from moderation.policy.forms import RuleForm, WhenForm, check_order
+from moderation.policy.forms import Names, RuleForm, WhenForm, check_order
 from moderation.policy.rules import add_rule, change_rule, retire_rule, rules_named
-from moderation.record.change import changing
+from moderation.record.admin_log import Area
 from moderation.record.errors import Refused
+from moderation.record.locks import writing
 
 _THRESHOLDS = {name: f"{name}_threshold" for name in ("review", "hold", "remove")}
 _THRESHOLDS |= {"removal_cap": "removal_cap"}
@@ -78,9 +80,9 @@ def read_policy(text: str, community: Community) -> PolicyFile:
     rules = list(reader.rules(given["rule"])) if "rule" in given else None
     standing = community.rules.filter(retired=False).values("key", "title")
     titles = {rule["key"]: rule["title"] for rule in (standing if rules is None else rules)}
-    automations = None
+    automations, names = None, replace(Names.of(community), rules=titles)
     if "automation" in given:
-        automations = list(reader.automations(given["automation"], titles))
+        automations = list(reader.automations(given["automation"], names))
     else:
         for kept in community.automations.filter(retired=False):
             if lost := rules_named(kept) - titles.keys():
@@ -95,7 +97,7 @@ def read_policy(text: str, community: Community) -> PolicyFile:
 
 def put_in_force(community: Community, file: PolicyFile) -> None:
     """Make each part that the file has the community's own, in one transaction."""
-    with changing(community) as change:
+    with writing(community.pk):
         rules = {rule.key: rule for rule in community.rules.filter(retired=False)}
         automations = {one.name: one for one in community.automations.filter(retired=False)}
         wanted = (
@@ -118,10 +120,7 @@ def put_in_force(community: Community, file: PolicyFile) -> None:
                     add_rule(community, **rule)
         for name in sorted(changed & wanted.keys()):
             save_automation(community, wanted[name], None, by=None)
-        new = {k: v for k, v in (file.thresholds or {}).items() if getattr(community, k) != v}
-        if new:
-            Community.objects.filter(pk=community.pk).update(**new)
-            change.log(Event.Kind.POLICY_CHANGED, details=new)
+        change_settings(community, None, Area.POLICY, **(file.thresholds or {}))
 
 
 def _said(automation: Automation | None) -> object:
@@ -151,16 +150,16 @@ class _Reader:
             # Even a bad one, so that the automations which name it are not blamed too.
             yield {"key": str(table.get("key")), "title": ""} | form.cleaned_data
 
-    def automations(self, tables: Any, titles: Mapping[str, str]) -> Iterator[Automation]:
+    def automations(self, tables: Any, names: Names) -> Iterator[Automation]:
         for index, table in self._each(tables, "automation", _AUTOMATION, unique="name"):
             if not self.check_names(when := table.get("when", {}), CONDITIONS, "automation", index):
                 continue
-            form = WhenForm(titles, table | when)
+            form = WhenForm(names, table | when)
             if is_valid := self._collect(form, "automation", index):
                 for name in when.keys() - form.when.keys():
                     self.refuse("automation", index, name, "This is empty.")
             try:
-                then = actions.checked(table.get("then", []), titles)
+                then = actions.checked(table.get("then", []), names.rules, names.teams)
             except forms.ValidationError as error:
                 self.refuse("automation", index, "then", error.messages[0])
             else:

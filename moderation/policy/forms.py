@@ -1,5 +1,6 @@
-from collections.abc import Mapping
-from typing import Any, cast
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self, cast
 
 from django import forms
 
@@ -7,6 +8,7 @@ from moderation.communities.settings_page import CommunityForm
 from moderation.models import Automation, Community, Rule
 from moderation.policy import actions, fields
 from moderation.policy.conditions import CONDITIONS
+from moderation.record.admin_log import Area
 from moderation.record.text import storable
 from moderation.web.forms import EditForm, Paragraphs
 
@@ -15,6 +17,8 @@ _LONGEST_EXAMPLE = 5000
 
 
 class PolicyForm(CommunityForm):
+    area = Area.POLICY
+
     class Meta:
         model = Community
         fields = [
@@ -79,6 +83,24 @@ class EditRuleForm(EditForm, RuleForm):
     pass
 
 
+@dataclass(frozen=True)
+class Names:
+    """What an automation may refer to."""
+
+    # Titles, by key.
+    rules: Mapping[str, str]
+    teams: Sequence[str]
+    reasons: Sequence[str]
+
+    @classmethod
+    def of(cls, community: Community) -> Self:
+        return cls(
+            dict(community.rules.filter(retired=False).values_list("key", "title")),
+            list(community.teams.filter(retired=False).values_list("name", flat=True)),
+            list(community.reasons.values_list("slug", flat=True)),
+        )
+
+
 class WhenForm(forms.Form):
     """An automation's name and conditions, from a page or from a file."""
 
@@ -87,12 +109,14 @@ class WhenForm(forms.Form):
         label="Run it as a trial: count its hits, and do nothing", required=False
     )
 
-    def __init__(self, rule_titles: Mapping[str, str], *args: Any, **kwargs: Any) -> None:
+    def __init__(self, names: Names, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for name, condition in CONDITIONS.items():
             field = self.fields[name] = condition.field(label=condition.says, required=False)
             if isinstance(field, fields.RuleChances):
-                field.offer(rule_titles.items())
+                field.offer(names.rules.items())
+            if isinstance(field, fields.Reasons):
+                field.slugs = names.reasons
 
     @property
     def when(self) -> dict[str, Any]:
@@ -111,6 +135,7 @@ class WhenForm(forms.Form):
 class AutomationForm(WhenForm):
     action = forms.ChoiceField(required=False)
     urgent = forms.BooleanField(label=actions.SAID[actions.URGENT], required=False)
+    route = forms.ChoiceField(required=False)
     sanction = forms.ChoiceField(
         choices=[
             ("", "do nothing to its author"),
@@ -121,11 +146,16 @@ class AutomationForm(WhenForm):
     )
     length = fields.Period(required=False, initial="1h")
 
-    def __init__(self, rule_titles: Mapping[str, str], data: Any, start: Automation | None) -> None:
+    def __init__(self, names: Names, data: Any, start: Automation | None) -> None:
         super().__init__(
-            rule_titles, data, initial=_initial(start) if start else {"action": actions.REVIEW}
+            names, data, initial=_initial(start) if start else {"action": actions.REVIEW}
         )
-        self._keys = rule_titles.keys()
+        self.names, rule_titles = names, names.rules
+        routes = [f"{actions.ROUTE}:{team}" for team in names.teams]
+        cast(forms.ChoiceField, self.fields["route"]).choices = [
+            ("", "leave its cases to anyone"),
+            *((one, actions.sentence([one], {})) for one in routes),
+        ]
         plain = (actions.REVIEW, actions.HOLD, actions.REMOVE)
         every = [*plain, *(f"{actions.REMOVE}:{key}" for key in rule_titles), actions.LEAVE_ALONE]
         choices = [(one, actions.sentence([one], rule_titles)) for one in every]
@@ -153,22 +183,24 @@ class AutomationForm(WhenForm):
         then = [
             sent.get("action"),
             sent.get("urgent") and actions.URGENT,
+            sent.get("route"),
             mute if sent.get("sanction") == actions.MUTE else sent.get("sanction"),
         ]
         super().clean()
-        self.then = actions.checked(list(filter(None, then)), self._keys)
+        self.then = actions.checked(list(filter(None, then)), self.names.rules, self.names.teams)
 
 
 def _initial(automation: Automation) -> dict[str, Any]:
     then = actions.parsed(automation.then)
-    others = (actions.URGENT, actions.WARN, actions.MUTE)
+    others = (actions.URGENT, actions.ROUTE, actions.WARN, actions.MUTE)
     return {
         **automation.when,
         "name": automation.name,
         "trial": automation.is_trial,
         "action": next((one for one in automation.then if not one.startswith(others)), ""),
         "urgent": actions.URGENT in then,
-        "sanction": next((name for name in others[1:] if name in then), ""),
+        "route": f"{actions.ROUTE}:{then.get(actions.ROUTE)}",
+        "sanction": next((name for name in others[2:] if name in then), ""),
         "length": then.get(actions.MUTE, "1h"),
     }
 

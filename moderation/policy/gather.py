@@ -5,10 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from cachetools import LRUCache
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Exists, OuterRef
 
 from ml.scores import LIKELY, SELF_HARM, Result
 from moderation.models import Comment, Community, Decision, Report, Score, Verdict
+from moderation.policy.conditions import OF_REPORTS
 from moderation.policy.facts import Facts
 from moderation.policy.outcome import Automations, Policy
 
@@ -53,7 +54,7 @@ def facts_of(
     comments = list(results)
     written = _written(comments, automations.looks_back("comments_at_least"))
     struck = strikes_around(comments, automations)
-    reports = _reports(comments) if automations.using("reports_at_least") else {}
+    reports = _reports(comments) if automations.using(*OF_REPORTS) else {}
 
     def facts(comment: Comment) -> Facts:
         revision, author = comment.revision, comment.author
@@ -64,7 +65,9 @@ def facts_of(
             channel=comment.channel or None,
             attachments=None if revision.attachments is None else len(revision.attachments),
             mentions=len(set(said.get("mentions", ()))),
-            reports=reports.get(revision.pk, 0),
+            reports=len(dict(reported := reports.get(revision.pk, []))),
+            reasons={reason for _, reason in reported},
+            is_account=comment.is_account,
             mark=comment.authors_mark,
             account_age=comment.created_at - joined if joined else None,
             posts=said.get("features", {}).get("posts"),
@@ -136,6 +139,7 @@ def _written(
         theirs = Comment.objects.filter(
             author__in={comment.author_id for comment in comments},
             created_at__range=(min(times) - period, max(times)),
+            is_account=False,
             is_live__in={comment.is_live for comment in comments},
         )
         rows = theirs.order_by("-created_at").values_list("author", "created_at", "pk")
@@ -144,6 +148,10 @@ def _written(
     return found
 
 
-def _reports(comments: Sequence[Comment]) -> dict[int, int]:
+def _reports(comments: Sequence[Comment]) -> dict[int, list[tuple[int, str]]]:
+    """Return each revision's reporters, with their reasons."""
     reports = Report.objects.standing().filter(revision__in=[one.current_id for one in comments])
-    return dict(reports.values_list("revision").annotate(Count("reporter", distinct=True)))
+    found = defaultdict(list)
+    for revision, reporter, reason in reports.values_list("revision", "reporter", "reason__slug"):
+        found[revision].append((reporter, reason))
+    return found

@@ -1,7 +1,7 @@
 """What the policy does with a comment, and why: one pure function of the facts and the policy."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import cached_property
 from typing import NamedTuple
@@ -11,11 +11,12 @@ from ml.text.patterns import Patterns
 from ml.text.phrases import Phrases
 from moderation.models import Author, Automation, Case, Community, Rule, Status
 from moderation.policy import actions
-from moderation.policy.conditions import CONDITIONS, OF_THE_MODEL, Found, sentence
+from moderation.policy.conditions import CONDITIONS, OF_THE_MODEL, OF_THE_WORDS, Found, sentence
 from moderation.policy.facts import Facts
 from moderation.policy.periods import count_and_length
 
 TRUSTED_THRESHOLD = 0.9
+_OF_AN_ACCOUNT = (Case.Cause.MODEL, Case.Cause.AUTOMATION)
 
 
 class Match(NamedTuple):
@@ -43,8 +44,8 @@ class Automations:
         self._words = Phrases({word for one in self.all for word in one.when.get("words", ())})
         self._patterns = Patterns({one.when["pattern"] for one in self.using("pattern")})
 
-    def using(self, condition: str) -> list[Automation]:
-        return [one for one in self.all if condition in one.when]
+    def using(self, *conditions: str) -> list[Automation]:
+        return [one for one in self.all if not one.when.keys().isdisjoint(conditions)]
 
     def looks_back(self, condition: str) -> timedelta | None:
         """Return the longest period that any of them counts comments or strikes in."""
@@ -83,6 +84,8 @@ class Outcome:
     # Why it needs a person, if it does. For a removal: why, if the cap should stop that.
     cause: Case.Cause | None = None
     is_urgent: bool = False
+    # The name of the team that gets any case about it.
+    team: str | None = None
     # Every automation that matched, trials too; and of those, the one that removes it.
     matches: Sequence[Match] = field(default_factory=list)
     remover: Match | None = None
@@ -96,13 +99,16 @@ def outcome(
 ) -> Outcome:
     """Say what should happen to a comment. `applies` can leave some automations out."""
     result, community = facts.result, policy.community
+    matched = policy.automations.matches(facts)
+    matches = [match for match in matched if applies(match.automation)]
+    team = next((match.then[actions.ROUTE] for match in _doing(matches, actions.ROUTE)), None)
     # Nobody is hidden, sanctioned or left alone while they may be asking for help.
     if facts.is_at_risk:
-        return Outcome(cause=Case.Cause.SELF_HARM)
-    matched = policy.automations.matches(facts)
+        return Outcome(cause=Case.Cause.SELF_HARM, team=team)
     if exempting := _doing(matched, actions.LEAVE_ALONE):
-        return Outcome(matches=exempting, is_left_alone=True)
-    matches = [match for match in matched if applies(match.automation)]
+        return Outcome(matches=exempting, is_left_alone=True, team=team)
+    if facts.is_account:
+        matches = [one for one in matches if not OF_THE_WORDS.isdisjoint(one.automation.when)]
 
     def reaches(chance: float, threshold: float | None) -> bool:
         return threshold is not None and chance >= for_author(facts.mark, threshold)
@@ -128,15 +134,19 @@ def outcome(
         Case.Cause.WATCHED: facts.mark == Author.Mark.WATCHED,
         Case.Cause.LANGUAGE: community.reviews_unchecked and not result.checked,
     }
-    return Outcome(
-        status=Status.REMOVED
-        if is_removed
-        else Status.HELD
-        if is_held or hiding
-        else Status.VISIBLE,
+    found = Outcome(
         cause=next((cause for cause, holds in causes.items() if holds), None),
         is_urgent=bool(_doing(matches, actions.URGENT)),
+        team=team,
         matches=matches,
+    )
+    # Only a person acts on a name or a bio.
+    if facts.is_account:
+        return replace(found, cause=found.cause if found.cause in _OF_AN_ACCOUNT else None)
+    hidden = Status.HELD if is_held or hiding else Status.VISIBLE
+    return replace(
+        found,
+        status=Status.REMOVED if is_removed else hidden,
         remover=remover,
         sanctions=_doing(sure, actions.WARN, actions.MUTE),
     )

@@ -33,6 +33,7 @@ def rules(request: HttpRequest, member: Member, id: int | None = None) -> HttpRe
     saved = []
 
     def save(**values: Any) -> None:
+        values["by"] = member.user
         saved.append(change_rule(rule, **values) if rule else add_rule(community, **values))
 
     if accepted(form, save):
@@ -44,7 +45,7 @@ def rules(request: HttpRequest, member: Member, id: int | None = None) -> HttpRe
 @admin_page
 @require_POST
 def delete_rule(request: HttpRequest, member: Member, id: int) -> HttpResponse:
-    retire_rule(member.community, id)
+    retire_rule(member.community, id, by=member.user)
     return done(request, member, "rules", "Deleted the rule. Past removals still cite it.")
 
 
@@ -61,7 +62,7 @@ def automation(request: HttpRequest, member: Member, id: int | None = None) -> H
     community = member.community
     old = get_object_or_404(community.automations, pk=id) if id else None
     start = old or READY_MADE.get(request.GET.get("from", ""))
-    form = forms.AutomationForm(_titles(member), request.POST or None, start)
+    form = forms.AutomationForm(forms.Names.of(member.community), request.POST or None, start)
 
     def save(**_: Any) -> None:
         save_automation(community, form.automation(form.then), old, by=member.user)
@@ -75,9 +76,9 @@ def automation(request: HttpRequest, member: Member, id: int | None = None) -> H
 @require_POST
 def try_automation(request: HttpRequest, member: Member) -> HttpResponse:
     """Show what the form's automation would have done, by itself."""
-    titles, sent = _titles(member), request.POST.copy()
+    names, sent = forms.Names.of(member.community), request.POST.copy()
     sent["name"] = "tried"
-    if not (form := forms.AutomationForm(titles, sent, None)).is_valid():
+    if not (form := forms.AutomationForm(names, sent, None)).is_valid():
         return page(request, member, "policy/tried.html", form=form)
     tried = form.automation(form.then)
     alone = Automations([tried])
@@ -88,7 +89,7 @@ def try_automation(request: HttpRequest, member: Member) -> HttpResponse:
         request,
         member,
         "policy/tried.html",
-        sentence=sentence(tried, titles),
+        sentence=sentence(tried, names.rules),
         hits=hits,
         of=len(facts),
         unscored=len(recent) - len(facts),
@@ -111,7 +112,3 @@ def policy(request: HttpRequest, member: Member) -> HttpResponse:
 @admin_page
 def support(request: HttpRequest, member: Member) -> HttpResponse:
     return settings_page(request, member, "policy/support.html", forms.SupportForm)
-
-
-def _titles(member: Member) -> dict[str, str]:
-    return dict(member.community.rules.filter(retired=False).values_list("key", "title"))

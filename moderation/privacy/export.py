@@ -7,11 +7,13 @@ from moderation.web.private_links import private_link
 
 
 def export_person(person: Author) -> dict[str, Any]:
-    comments = person.comments.filter(erased=False).order_by("pk")
+    comments = person.comments.filter(erased=False, is_account=False).order_by("pk")
+    account = person.comments.filter(is_account=True).first()
     parts = ("revisions__scores", "decisions__rule", "appeals")
     return {
         "id": person.external_id,
         "profile": person.profile,
+        "name_and_bio": _comment(account) if account else None,
         "mark": person.mark,
         # Moderators' notes may name reporters, so only their dates are given.
         "notes": [{"text": None, "created_at": note.created_at} for note in person.notes.all()],

@@ -2,12 +2,14 @@
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
 from moderation.communities.settings_page import CommunityForm, settings_page
-from moderation.models import Author, Community, Member, Sanction
+from moderation.models import Author, Community, Evidence, Member, Sanction
 from moderation.privacy.erase import erase_author, erase_comment
 from moderation.privacy.export import export_person
+from moderation.record.admin_log import log_export
 from moderation.record.errors import Refused
 from moderation.record.text import storable
 from moderation.web.access import admin_page, done, page
@@ -23,7 +25,8 @@ class RetentionForm(CommunityForm):
 @require_POST
 def export(request: HttpRequest, member: Member) -> HttpResponse:
     headers = {"Content-Disposition": 'attachment; filename="person.json"'}
-    found = export_person(_named(request, member))
+    found = export_person(person := _named(request, member))
+    log_export(member.community, member.user, f"all on person no. {person.pk}")
     return JsonResponse(found, headers=headers, json_dumps_params={"indent": 2})
 
 
@@ -31,8 +34,8 @@ def export(request: HttpRequest, member: Member) -> HttpResponse:
 def erase(request: HttpRequest, member: Member) -> HttpResponse:
     """Ask first, as this cannot be undone."""
     if "sure" in request.POST:
-        erase_author(member.community, _named(request, member).external_id)
-        return done(request, member, "privacy", "Erased.")
+        kept = erase_author(member.community, _named(request, member).external_id, by=member.user)
+        return _erased(request, member, kept, "privacy", "Erased")
     if request.method == "POST":
         return redirect(f"{request.path}?person={_named(request, member).pk}")
     id = request.GET.get("person", "")
@@ -47,10 +50,18 @@ def erase(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 def erase_text(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     """Erase a text that was pasted, uploaded or imported."""
-    erase_comment(
-        member.community, get_object_or_404(member.community.comments, pk=id, is_live=False).pk
-    )
-    return done(request, member, "desk", "Erased the text.")
+    comment = get_object_or_404(member.community.comments, pk=id, is_live=False)
+    kept = erase_comment(member.community, comment.pk, by=member.user)
+    return _erased(request, member, kept, "desk", "Erased the text")
+
+
+def _erased(
+    request: HttpRequest, member: Member, kept: list[Evidence], then: str, said: str
+) -> HttpResponse:
+    if not kept:
+        return done(request, member, then, f"{said}.")
+    numbers = Truncator(", ".join(str(one.pk) for one in kept)).chars(100)
+    return done(request, member, "evidence", f"{said}, but for what is in evidence no. {numbers}.")
 
 
 def _named(request: HttpRequest, member: Member) -> Author:

@@ -28,7 +28,7 @@ from moderation.record.locks import writing
 
 # A row that has any of these is on the record, and is never deleted.
 KEEP_A_COMMENT = (
-    *("case", "cases", "reports", "decisions", "appeals", "notes"),
+    *("case", "cases", "reports", "decisions", "appeals", "notes", "evidence"),
     *("revisions__labels", "revisions__items", "revisions__hits"),
 )
 KEEP_AN_AUTHOR = ("comments", "reports", "sanctions", "notes")
@@ -72,7 +72,10 @@ def _fully_delivered(community: Community, comments: QuerySet[Comment]) -> Query
 
 
 def _expired(community: Community, before: datetime) -> QuerySet[Revision]:
-    """Return the old texts. One that people still need is kept for one appeal window more."""
+    """Return the old texts. One that people still need is kept one appeal window more.
+
+    An urgent case keeps its text for as long as it waits.
+    """
     recent = Decision.objects.standing().filter(
         comment=OuterRef("comment"), created_at__gt=timezone.now() - APPEAL_WINDOW
     )
@@ -85,7 +88,10 @@ def _expired(community: Community, before: datetime) -> QuerySet[Revision]:
     old = Revision.objects.filter(
         comment__community=community, state=Revision.State.STORED, received_at__lt=before
     )
-    return old.exclude(waits | can_be_appealed, received_at__gte=before - APPEAL_WINDOW)
+    is_urgent = Q(comment__case__closed_at=None, comment__case__urgent_since__isnull=False)
+    return old.exclude(is_urgent).exclude(
+        waits | can_be_appealed, received_at__gte=before - APPEAL_WINDOW
+    )
 
 
 def _expire(change: Change, revisions: QuerySet[Revision]) -> None:

@@ -5,9 +5,16 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from moderation.models import Community
+from moderation.record.change import Change
 from moderation.record.locks import writing
+from moderation.record.wake import wake
 
 _PAGES_AT_ONCE = 200
+
+
+def ask_for_a_scrub(change: Change) -> None:
+    Community.objects.filter(pk=change.community.pk).update(erased_at=change.now)
+    wake("moderation.tasks.scrub")
 
 
 def scrub() -> None:

@@ -137,7 +137,8 @@ def changing(community: Community, *, bulk: bool = False) -> Iterator[Change]:
 def _goes_to_the_outbox(event: Event) -> bool:
     """Whether the platform is told of the event."""
     if event.comment:
-        return bool(event.status) and event.comment.is_live
+        is_news = event.decision is not None or not event.comment.is_account
+        return bool(event.status) and event.comment.is_live and is_news
     return event.kind in (Event.Kind.SANCTIONED, Event.Kind.LIFTED)
 
 

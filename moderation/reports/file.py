@@ -1,6 +1,8 @@
 """File, correct and withdraw a community user's report."""
 
+from collections.abc import Mapping
 from copy import copy
+from typing import Any
 
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -9,9 +11,9 @@ from ml.text.passages import LENGTH
 from moderation.appeals.outcomes import last_word
 from moderation.cases.complaints import follow_complaints
 from moderation.cases.lines import bump_version
-from moderation.intake.authors import author_ids, pseudonym
+from moderation.intake.authors import author_ids, pseudonym, update_profiles
 from moderation.intake.incoming import Incoming
-from moderation.intake.receive import receive, revision_with_text
+from moderation.intake.receive import receive, revision_with_text, store_accounts
 from moderation.models import (
     Community,
     Decision,
@@ -87,6 +89,19 @@ def file_report(
         _file(change, report)
         notice_bursts(change, comment)
         return report, True
+
+
+def report_account(
+    community: Community, author: str, profile: Mapping[str, Any], **report: Any
+) -> tuple[Report, bool]:
+    """Report an author's name and bio. `profile` is what the platform says of them now."""
+    with changing(community) as change:
+        id = author_ids(community, {author})[author]
+        update_profiles([(id, profile)])
+        if not (accounts := store_accounts(change, [id])):
+            raise Refused("This person was erased.", field="author")
+        change.write()
+        return file_report(community, accounts[0].external_id, **report)
 
 
 def correct_report(report: Report, reason: Reason, note: str) -> None:

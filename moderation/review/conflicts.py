@@ -1,6 +1,6 @@
 """Refuse an action on something that changed after it was shown, and say who or what changed it."""
 
-from moderation.cases.queue import is_barred
+from moderation.cases.queue import is_meant_for, why_not_theirs
 from moderation.models import Comment, Event, Member, Sanction, User, Verdict
 from moderation.record.errors import Conflict
 
@@ -18,17 +18,16 @@ _EXPLANATIONS = {
 
 def is_as_seen(subject: Comment | Sanction, version: int, user: User) -> bool:
     holder = subject.open_case and subject.open_case.holder_id
-    is_erased = isinstance(subject, Comment) and subject.erased
+    # An erased comment that still has a case has been preserved.
+    is_erased = isinstance(subject, Comment) and subject.erased and not subject.open_case
     return subject.version == version and holder in (None, user.pk) and not is_erased
 
 
 def check_may_decide(member: Member, subject: Comment | Sanction, version: int) -> None:
     if not is_as_seen(subject, version, member.user):
         raise conflict_over(subject, version)
-    if subject.open_case and is_barred(member, subject.open_case):
-        raise Conflict(
-            "This appeal is against your decision, so a colleague answers it.", cause="own"
-        )
+    if why := why_not_theirs(member, case := subject.open_case):
+        raise Conflict(why, cause="own" if is_meant_for(member, case) else "routed")
 
 
 def conflict_over(subject: Comment | Sanction, version: int) -> Conflict:

@@ -20,11 +20,14 @@ class Original(NamedTuple):
     removes: bool
 
 
-def remember(change: Change, decision: Decision) -> None:
-    """Let the decision speak for copies of its text, and have those that are up looked at again."""
+def remember(change: Change, decision: Decision, *, by_wording: bool) -> None:
+    """Let the decision speak for copies of its text, and have those that are up looked at again.
+
+    Unless `by_wording`, a copy must have the same attachments too.
+    """
     judged = decision.removed_for or decision.comment.revision
     is_removal = decision.verdict == Verdict.REMOVE
-    keys = _keys(change, wording(judged.text))
+    keys = _keys(change, wording(judged.text)) if by_wording else []
     if decision.removes_copies or not is_removal:
         keys.append(_exact_key(change, judged))
     change.save(*(Wording(key=key, decision=decision) for key in keys))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from moderation.appeals.answer import answer_appeals
 from moderation.cases.lines import leave_shared_case
+from moderation.cases.queue import is_meant_for
 from moderation.cases.rank import close_case
 from moderation.models import (
     Case,
@@ -13,6 +14,7 @@ from moderation.models import (
     Event,
     Label,
     Member,
+    Revision,
     Rule,
     Status,
     User,
@@ -20,7 +22,7 @@ from moderation.models import (
 )
 from moderation.record.change import Change, changing
 from moderation.record.errors import Refused
-from moderation.record.tallies import count_decision
+from moderation.record.tallies import count_decision, is_on_time
 from moderation.review.conflicts import check_may_decide, is_as_seen
 from moderation.review.copies import remember
 from moderation.review.signals import judged
@@ -62,6 +64,7 @@ def decide(
             for comment in comments
             if comment.pk not in seen
             and is_as_seen(comment, wave[comment.pk], member.user)
+            and is_meant_for(member, comment.open_case)
             and not _is_appealed(comment)
         ]
         cases = {comment.pk: _case_on_its_text(comment) for comment in read}
@@ -72,9 +75,11 @@ def decide(
                 _note_what_it_is_for(decision, removed_for or (case.revision_id if case else None))
                 decision.removes_copies = removes_copies and verdict == Verdict.REMOVE
                 # A line of a split message may be harmless alone.
-                if not (case and case.cause == Case.Cause.LINES):
-                    _label(change, decision, case, chances)
-                    remember(change, decision)
+                if not (case and case.cause == Case.Cause.LINES) and _text_of(decision).has_text:
+                    is_about_the_words = _is_about_the_words(change, decision)
+                    if is_about_the_words:
+                        _label(change, decision, case, chances)
+                    remember(change, decision, by_wording=is_about_the_words)
                 if support:
                     _send_support(change, decision)
         judged.send(Decision, change=change, comments=read, by=member.user)
@@ -125,7 +130,9 @@ def record_decisions(
             comment.version += 1
             leave_shared_case(change, comment)
             if case := comment.open_case:
-                decision.case = case
+                decision.case, decision.on_time = case, is_on_time(change, case)
+                if case.holder_id == by.pk and case.claimed_at and lead is None:
+                    decision.handling_seconds = (change.now - case.claimed_at).total_seconds()
                 close_case(change, case)
         comment.decision = decision
         change.save(decision)
@@ -199,6 +206,20 @@ def _case_on_its_text(comment: Comment) -> Case | None:
 def _note_what_it_is_for(decision: Decision, revision_id: int | None) -> None:
     if decision.verdict == Verdict.REMOVE and revision_id not in (None, decision.revision_id):
         decision.removed_for = decision.comment.revisions.filter(pk=revision_id or 0).first()
+
+
+def _text_of(decision: Decision) -> Revision:
+    return decision.removed_for or decision.comment.revision
+
+
+def _is_about_the_words(change: Change, decision: Decision) -> bool:
+    """Whether the verdict says anything of the text. "Look at this" is removed for its picture."""
+    judged = _text_of(decision)
+    if not judged.attachments:
+        return True
+    score = judged.last_score
+    is_flagged = score is not None and score.value >= change.community.review_threshold
+    return bool(judged.text.strip()) and (decision.verdict == Verdict.KEEP or is_flagged)
 
 
 def _send_support(change: Change, decision: Decision) -> None:

@@ -55,7 +55,9 @@ def _store(
 
         live = [comment for comment, _ in current if comment.is_live]
         words = {one.job.revision_id: one.wording for _, one in current}
-        join_waves(change, [comment for comment in live if comment.wave is None], words)
+        # The same words over another picture are another comment.
+        plain = [one for one in live if not (one.revision.attachments or one.is_account)]
+        join_waves(change, [comment for comment in plain if comment.wave is None], words)
         copies = originals(change, [comment for comment in live if not comment.decision_id], words)
         results = {comment: one.result for comment, one in current}
         enforcer = Enforcer(change, results, copies)
@@ -75,6 +77,8 @@ def _on_arrival(enforcer: Enforcer, comment: Comment, one: Assessment) -> None:
         earlier = [change.comment(line.pk) for line in one.earlier_lines]
         review_together(change, comment, earlier, one.together)
     _review(enforcer, comment, found, found.cause)
+    if comment.is_account:
+        return
     if comment.status == Status.VISIBLE and not comment.open_case:
         change.tally("let through")
     change.tally("checked" if one.result.checked else f"unchecked {one.result.language}")
@@ -85,7 +89,7 @@ def _on_a_later_score(enforcer: Enforcer, comment: Comment, is_new_model: bool) 
     arrived = comment.revision.received_at
     found = enforcer.outcome(comment, lambda automation: automation.created_at <= arrived)
     cause = _SECOND_LOOK.get(found.cause, found.cause) if is_new_model else found.cause
-    _review(enforcer, comment, found if comment.is_live else Outcome(), cause)
+    _review(enforcer, comment, found if comment.is_live else Outcome(team=found.team), cause)
 
 
 def _review(enforcer: Enforcer, comment: Comment, found: Outcome, cause: Case.Cause | None) -> None:

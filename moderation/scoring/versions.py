@@ -12,6 +12,7 @@ from django.utils import timezone
 from ml.serving.files import Manifest
 from moderation.cases.queue import open_cases
 from moderation.models import Comment, Community, Event, ModelVersion, Revision, ScoringJob, User
+from moderation.record.admin_log import ITSELF, Area, log
 from moderation.record.change import changing
 from moderation.record.errors import Conflict
 from moderation.record.locks import writing
@@ -54,6 +55,11 @@ def make_live(
             return
         details = {"from": version_name(community.live_model), "to": version_name(version)}
         change.log(Event.Kind.MODEL_CHANGED, by=by, details=details | ({"why": why} if why else {}))
+        before, after = (
+            {"live": details["from"]},
+            {"live": details["to"], **({"why": why} if why else {})},
+        )
+        log(community, by or ITSELF, Area.MODEL, "Switched the live model", before, after)
         # What one model earned says nothing of another's scores, so it has to be worked out again.
         community.live_model, community.earned_threshold = version, None
         community.save(update_fields=["live_model", "earned_threshold"])
@@ -71,6 +77,7 @@ def recent_traffic(community: Community) -> QuerySet[Comment]:
     recent = Comment.objects.filter(
         pk__in=newest,
         is_live=True,
+        is_account=False,
         created_at__gt=timezone.now() - RECENT,
         current__state=Revision.State.STORED,
     )

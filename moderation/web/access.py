@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.throttling import BaseThrottle
 
 from moderation.models import Member, User
@@ -21,30 +22,37 @@ SECRET = 26
 View = Callable[..., HttpResponseBase]
 
 
-def member_page(view: View) -> View:
-    """Call the view with the visitor's membership in place of the community's slug."""
+def _page_for(may: Callable[[Member, HttpRequest], bool]) -> Callable[[View], View]:
+    """Make a decorator that calls the view with the visitor's membership in place of the slug."""
 
-    @login_required
-    @never_cache
-    @wraps(view)
-    def checked(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponseBase:
-        members = Member.objects.select_related("community")
-        member = get_object_or_404(members, community__slug=slug, user=signed_in(request))
-        member.user = signed_in(request)
-        return view(request, member, **kwargs)
+    def decorator(view: View) -> View:
+        @login_required
+        @never_cache
+        @wraps(view)
+        def checked(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponseBase:
+            members = Member.objects.select_related("community")
+            member = get_object_or_404(members, community__slug=slug, user=signed_in(request))
+            member.user = signed_in(request)
+            if not may(member, request):
+                raise PermissionDenied
+            return view(request, member, **kwargs)
 
-    return checked
+        return checked
+
+    return decorator
 
 
-def admin_page(view: View) -> View:
-    @member_page
-    @wraps(view)
-    def checked(request: HttpRequest, member: Member, **kwargs: Any) -> HttpResponseBase:
-        if not member.is_admin:
-            raise PermissionDenied
-        return view(request, member, **kwargs)
+def may_ask(member: Member, request: Any) -> bool:
+    """A read-only member may look, and no more."""
+    return member.decides or request.method in SAFE_METHODS
 
-    return checked
+
+member_page = _page_for(may_ask)
+# Where a member changes nothing but their own settings.
+own_page = _page_for(lambda member, _: True)
+moderator_page = _page_for(lambda member, _: member.decides)
+figures_page = _page_for(lambda member, _: member.sees_figures)
+admin_page = _page_for(lambda member, _: member.is_admin)
 
 
 def signed_in(request: HttpRequest) -> User:
@@ -70,6 +78,26 @@ def done(
     """After a write, go to the community's page with this name and say what happened."""
     messages.success(request, message)
     return redirect(name, member.community.slug, *args)
+
+
+def confirm(
+    request: HttpRequest,
+    member: Member | None,
+    question: str,
+    consequence: str,
+    button: str,
+    cancel: str,
+) -> HttpResponse:
+    """Ask before what cannot be undone. The page posts to its own address."""
+    context = {
+        "question": question,
+        "consequence": consequence,
+        "button": button,
+        "cancel": reverse(cancel, args=[member.community.slug] if member else []),
+        "member": member,
+        "community": member and member.community,
+    }
+    return render(request, "parts/confirm.html", context)
 
 
 def back(request: HttpRequest, name: str = "home", *args: object) -> HttpResponse:

@@ -61,6 +61,13 @@ document.addEventListener("close", () => {
   if (!document.activeElement.closest("#desk")) one("#desk [autofocus]")?.focus();
 }, true);
 
+// A picture is fetched only when asked for, and in a frame, as this page may load none from outside.
+document.addEventListener("toggle", ({ target }) => {
+  if (!target.dataset.picture) return;
+  target.querySelector("iframe")?.remove();
+  if (target.open) target.append(Object.assign(document.createElement("iframe"), { src: target.dataset.picture, title: "The picture" }));
+}, true);
+
 // Say how many comments a decision would cover.
 function count() {
   const copies = all("[name=wave]:checked").reduce((sum, box) => sum + Number(box.dataset.count), 0);

@@ -7,7 +7,10 @@ from moderation.accounts.sign_in_links import sign_in_link
 def visit(live_server, settings, page, ada):
     """Return a function that opens one of the forum's pages, signed in as its admin."""
     settings.SITE_URL = live_server.url
+    ada.user.set_password("so that no banner asks for one")
+    ada.user.save()
     page.goto(sign_in_link(ada.user))
+    page.get_by_role("link", name="Not now").click()
     page.wait_for_url("**/c/forum/")
 
     def visit(path=""):

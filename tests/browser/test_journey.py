@@ -29,6 +29,7 @@ def test_report_removal_appeal_restore_and_receipt(visit, page, browser, forum, 
         expect(author.get_by_text("Tu apelación está pendiente")).to_be_visible()
 
         page.goto(sign_in_link(ben.user))
+        page.get_by_role("link", name="Not now").click()
         expect(page.get_by_text("No es spam.")).to_be_visible()
         page.keyboard.press("m")
         page.keyboard.type("Indeed, it is fine.")

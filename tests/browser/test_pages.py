@@ -1,5 +1,6 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.utils import timezone
 
 from annotate.authors.ranking import rank_authors
 from annotate.authors.ties import follow_comments
@@ -16,9 +17,11 @@ from moderation.connectors.connections import connect
 from moderation.intake.incoming import Details
 from moderation.models import ApiKey
 from moderation.policy.rules import add_rule
+from moderation.privacy.evidence.preserve import mark_as_evidence
 from moderation.reports.reasons import edit_reason
 from moderation.reports.signed_links import report_link
 from moderation.review.escalate import escalate
+from moderation.teams.teams import add_team
 from moderation.web.private_links import private_link
 from tests.helpers import MARKUP, RUDE, automate, deliver, keep, remove, spoiler_labels, teach
 
@@ -33,6 +36,9 @@ SETTINGS = [
     "spot-checks/",
     "alerts/",
     "members/",
+    "teams/",
+    "evidence/",
+    "admin-log/",
     "platform/",
     "privacy/",
     "connections/",
@@ -41,7 +47,7 @@ SETTINGS = [
 
 
 @pytest.fixture
-def paths(forum, community, settings, live_server, ben, endpoint):
+def paths(forum, community, settings, live_server, ada, ben, endpoint):
     """Every page, with markup wherever a user can put text."""
     forum.set(name=MARKUP, public_form=True)
     member, rule = add_member(community, MARKUP), add_rule(community, MARKUP, MARKUP)
@@ -69,7 +75,14 @@ def paths(forum, community, settings, live_server, ben, endpoint):
     comment = forum.edit(forum.post("Hello", parent=MARKUP, **about), f"{RUDE} {MARKUP}")
     for number in range(5):
         forum.report(comment, reporter=f"{MARKUP}{number}", note=MARKUP)
-    escalate(member, comment.case_id, comment.version, MARKUP)
+    team = add_team(community, MARKUP[:40], [member.pk])
+    escalate(member, comment.case_id, comment.version, MARKUP, team.pk)
+    files = [{"url": f"https://cdn.test/{MARKUP}", "name": MARKUP, "type": "image/png"}]
+    pictured, sealed = (
+        forum.reported(MARKUP, details=Details(attachments=files), metadata={"a": MARKUP}, **about)
+        for _ in range(2)
+    )
+    evidence = mark_as_evidence(ada, sealed.pk, sealed.version, MARKUP, timezone.now())
     job = label_a_sample(community, 9, name=MARKUP, guidelines=MARKUP, people=2)
     for person, value in [(member, True), (ben, False)]:
         answer(person, job.items.order_by("pk").first(), value)
@@ -85,6 +98,10 @@ def paths(forum, community, settings, live_server, ben, endpoint):
         *["labelling/spot-checks/", "model/0/", "model/1/", "model/thresholds/", "model/doubted/"],
         *["", "?reason=spam", f"comments/{decided.pk}/", "history/", "overview/", "model/"],
         *["comments/", "comments/?everything=on&reason=abuse", f"comments/?q={MARKUP}"],
+        *[f"comments/{one.pk}/" for one in (pictured, sealed)],
+        *[f"settings/evidence/{evidence.pk}/", f"settings/evidence/comments/{pictured.pk}/"],
+        *[f"settings/teams/{team.pk}/", f"settings/members/{member.pk}/remove/", "/reset/"],
+        *[f"/account/{name}/" for name in ("password/new", "email", "two-factor", "confirm")],
         *["wellness/", "report/", "/account/", "/communities/", "/sign-in/"],
         *["/nowhere/", report_link(community, MARKUP).removeprefix(settings.SITE_URL)],
         *[f"settings/connections/{hook.pk}/", "model/recipes/", "transparency/"],
@@ -124,3 +141,17 @@ def test_the_policy_allows_no_inline_script(client, db):
 
     assert "default-src 'self'" in policy
     assert "unsafe" not in policy
+
+
+def test_a_picture_loads_only_when_it_is_asked_for(visit, page, forum, endpoint):
+    forum.reported("", details=Details(attachments=[{"url": f"{endpoint.url}/cat.png"}]))
+    visit()
+    page.wait_for_load_state("networkidle")
+    assert endpoint.calls == []
+
+    with page.expect_response("**/cat.png"):
+        page.get_by_text("Show the picture").click()
+
+    assert [(call.path, "Referer" in call.headers) for call in endpoint.calls] == [
+        ("/cat.png", False)
+    ]

@@ -5,6 +5,7 @@ import gzip
 import json
 import shutil
 import zipfile
+from base64 import b32decode
 from pathlib import Path
 from unittest.mock import ANY
 
@@ -42,6 +43,17 @@ def as_first_released(today):
             job |= {"kind": "audit", "closed": ANY}
     for case in today["moderation.case"]:
         case["cause"] = case["cause"].replace("automation", "watch_list")
+    for community in today["moderation.community"]:
+        community["overdue_hours"] = community["target_minutes"] / 60
+    today["otp_totp.totpdevice"] = [
+        dict.fromkeys(read_tables(FIRST_RELEASE)["otp_totp.totpdevice"][0], ANY)
+        | {
+            "id": row["id"],
+            "user_id": row["user_id"],
+            "key": b32decode(row["data"]["secret"]).hex(),
+        }
+        for row in today["mfa.authenticator"]
+    ]
     watched = [
         {"community_id": row["community_id"], "phrase": word, "holds": row["then"] == ["hold"]}
         for row in today["moderation.automation"]

@@ -7,14 +7,14 @@ from datetime import date
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
-from annotate.analytics.daily import recent_figures
+from annotate.analytics.daily import DAYS, recent_figures
+from annotate.analytics.team import targets, work_of_each
 from annotate.desk.backlog import backlog
 from annotate.display.wording import duration
 from ml.training.dataset import TEXTS_FOR_A_LANGUAGE
 from moderation.models import Member
-from moderation.web.access import admin_page, page
+from moderation.web.access import figures_page, page
 
-DAYS = 30
 _BAR_PITCH = 10
 _HEIGHT = 100
 
@@ -40,7 +40,7 @@ class Chart:
     bars: list[Bar]
 
 
-@admin_page
+@figures_page
 def overview(request: HttpRequest, member: Member) -> HttpResponse:
     days, whole = recent_figures(member.community, DAYS)
 
@@ -73,6 +73,8 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         share_unchecked=whole.share_unchecked,
         unchecked=whole.unchecked.most_common(3),
         texts_for_a_language=TEXTS_FOR_A_LANGUAGE,
-        by_policy=whole.counts["removed by policy"],
-        by_people=whole.counts["removed"] + whole.counts["kept"],
+        by_policy=whole.by_policy,
+        by_people=whole.by_moderators,
+        targets=targets(member.community, whole),
+        moderators=work_of_each(member.community, DAYS),
     )

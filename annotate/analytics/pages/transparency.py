@@ -10,7 +10,8 @@ from django.utils import timezone
 from annotate.analytics.transparency import Figure, transparency
 from annotate.exports.tables import csv_lines
 from moderation.models import Member
-from moderation.web.access import admin_page, page
+from moderation.record.admin_log import log_export
+from moderation.web.access import figures_page, page
 
 
 class PeriodForm(forms.Form):
@@ -24,7 +25,7 @@ class PeriodForm(forms.Form):
             raise forms.ValidationError("Give a period that ends after it begins.")
 
 
-@admin_page
+@figures_page
 def report(request: HttpRequest, member: Member) -> HttpResponse:
     today = timezone.localdate()
     form = PeriodForm(request.GET or {"first": today - timedelta(days=364), "last": today})
@@ -33,6 +34,7 @@ def report(request: HttpRequest, member: Member) -> HttpResponse:
         name = "{}-transparency-{first}-{last}.csv".format(
             member.community.slug, **form.cleaned_data
         )
+        log_export(member.community, member.user, name)
         return HttpResponse(
             csv_lines(Figure._fields, figures),
             content_type="text/csv; charset=utf-8",

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -16,7 +16,7 @@ from annotate.desk.surroundings import with_text
 from annotate.desk.verdicts import decide_from, undone
 from moderation.authors.sanctions import decide_appeal
 from moderation.cases import claims
-from moderation.cases.queue import free_for, is_barred
+from moderation.cases.queue import free_for, why_not_theirs
 from moderation.cases.teaching import waiting_teaching_cases
 from moderation.models import Case, Comment, Member
 from moderation.record.errors import Conflict, Refused
@@ -30,6 +30,8 @@ from moderation.web.forms import cleaned
 
 @member_page
 def desk(request: HttpRequest, member: Member) -> HttpResponse:
+    if not member.decides:
+        return redirect("comments", member.community.slug)
     return _next_case(request, member)
 
 
@@ -85,12 +87,15 @@ def unskip(request: HttpRequest, member: Member) -> HttpResponse:
 def escalate(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     case = get_object_or_404(member.community.cases, pk=id)
     try:
-        count = escalate_case(member, case.pk, **cleaned(EscalationForm(request.POST)))
+        sent = cleaned(EscalationForm(request.POST))
+        count = escalate_case(member, case.pk, **sent)
     except (Conflict, Refused) as problem:
         if case.comment_id:
             return _one_comment(request, member, case.comment_id, problem=problem)
         return _one_sanction_appeal(request, member, case, problem=problem)
-    said = "Escalated to the admins." if count == 1 else f"Escalated {count:,} cases to the admins."
+    team = member.community.teams.filter(pk=sent["team"]).first()
+    to = f"to the team {team.name}" if team else "to the admins"
+    said = f"Escalated {to}." if count == 1 else f"Escalated {count:,} cases {to}."
     return _next_case(request, member, said=said)
 
 
@@ -194,7 +199,8 @@ def _desk_page(
         "desk/desk.html" if "HX-Request" not in request.headers else "desk/swap.html",
         status=409 if isinstance(context.get("problem"), Conflict) else 200,
         query=query,
-        is_barred=(case := context.get("case")) and is_barred(member, case),
+        not_theirs=why_not_theirs(member, context.get("case")),
+        teams=member.community.teams.filter(retired=False),
         backlog=backlog(member.community, within),
         rules=member.community.rules.filter(retired=False),
         **{"to_undo": last_to_undo(member)} | context,

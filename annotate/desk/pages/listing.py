@@ -71,7 +71,7 @@ def _list(request: HttpRequest, member: Member, **context: Any) -> HttpResponse:
     community = member.community
     form = FilterForm(request.GET)
     filters = form.filters()
-    rows, after = list_page(community, filters, cursor(request.GET))
+    rows, after = list_page(member, filters, cursor(request.GET))
     query = _filters_in(request)
     queues = list(community.saved_queues.all())
     return page(
@@ -84,6 +84,9 @@ def _list(request: HttpRequest, member: Member, **context: Any) -> HttpResponse:
         narrowed=bool(query.keys() - {"q", "everything"}),
         filter_query=query.urlencode(),
         queues=queues,
+        teams=community.teams.filter(
+            retired=False, **({} if member.sees_figures else {"memberships__member": member})
+        ),
         saved_as=next((queue for queue in queues if queue.query == query.urlencode()), None),
         rows=rows,
         after=after,

@@ -3,10 +3,10 @@ from django.http import HttpRequest, HttpResponse
 from annotate.desk.forms import WellnessForm
 from moderation.cases.claims import release
 from moderation.models import Member
-from moderation.web.access import done, member_page, page
+from moderation.web.access import done, own_page, page
 
 
-@member_page
+@own_page
 def wellness(request: HttpRequest, member: Member) -> HttpResponse:
     form = WellnessForm(request.POST if request.method == "POST" else None, instance=member)
     if not form.is_valid():

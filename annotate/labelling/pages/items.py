@@ -14,10 +14,10 @@ from annotate.labelling.items import open_to
 from annotate.models import Item
 from moderation.models import Member
 from moderation.record.errors import Conflict
-from moderation.web.access import member_page, page
+from moderation.web.access import moderator_page, page
 
 
-@member_page
+@moderator_page
 def label(request: HttpRequest, member: Member, id: int | None = None) -> HttpResponse:
     """Show a job's next item. With no job, one that needs a second opinion."""
     if id:
@@ -25,7 +25,7 @@ def label(request: HttpRequest, member: Member, id: int | None = None) -> HttpRe
     return _next_item(request, member, id)
 
 
-@member_page
+@moderator_page
 @require_POST
 def answer(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     item = get_object_or_404(Item, job__community=member.community, pk=id)
@@ -39,7 +39,7 @@ def answer(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     return _next_item(request, member, _job_of(item), said=f"{said} {outcome}", answered=answered)
 
 
-@member_page
+@moderator_page
 @require_POST
 def undo(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     item = get_object_or_404(Item, job__community=member.community, pk=id)

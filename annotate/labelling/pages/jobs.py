@@ -12,14 +12,14 @@ from annotate.labelling.second_opinions import MOST_WAITING, second_opinions, se
 from annotate.models import Item, LabellingJob
 from moderation.communities.settings import change_settings
 from moderation.models import Member
-from moderation.web.access import admin_page, done, member_page, page
+from moderation.web.access import admin_page, done, moderator_page, page
 
 Kind = LabellingJob.Kind
 
 _SHOWN = 30
 
 
-@member_page
+@moderator_page
 def labelling(request: HttpRequest, member: Member) -> HttpResponse:
     listed = list(jobs.made_by_admins(member.community).order_by("closed", "-pk")[:_SHOWN])
     standing = second_opinions(member.community)
@@ -74,8 +74,8 @@ def shares(request: HttpRequest, member: Member) -> HttpResponse:
         return page(request, member, "labelling/spot_checks.html", form=form, most=MOST_WAITING)
     changes = form.changes
     if "second_opinion" in changes:
-        set_share(community, changes.pop("second_opinion") / 100)
-    change_settings(member, **changes)
+        set_share(community, changes.pop("second_opinion") / 100, by=member.user)
+    change_settings(community, member.user, **changes)
     return done(request, member, "shares", "Saved.")
 
 

@@ -19,6 +19,7 @@ from moderation.policy.facts import Facts
 from moderation.policy.file import PolicyFile, put_in_force, read_policy, write_policy
 from moderation.policy.gather import policy_of
 from moderation.policy.outcome import Automations, Policy, outcome
+from moderation.record.admin_log import log_export
 
 _MEGABYTES = 10
 
@@ -38,6 +39,7 @@ class Command(FlagdeskCommand):
         if (verb == "export") == bool(file):
             raise CommandError("import and try take a FILE; export prints one.")
         if not file:
+            log_export(community, None, "the policy")
             self.stdout.write(write_policy(community), ending="")
             return
         read = read_policy(read_text(file, _MEGABYTES), community)

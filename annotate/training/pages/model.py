@@ -16,6 +16,7 @@ from annotate.training.tidy import made_live_by_hand
 from moderation.communities.settings import change_settings
 from moderation.labels.withdraw import withdraw_label
 from moderation.models import Event, Member, ModelVersion
+from moderation.record.admin_log import Area
 from moderation.record.errors import check_unchanged
 from moderation.scoring.live_model import has_an_old_base, version_name
 from moderation.scoring.versions import make_live
@@ -97,14 +98,14 @@ def doubted(request: HttpRequest, member: Member) -> HttpResponse:
 @admin_page
 @require_POST
 def withdraw(request: HttpRequest, member: Member, id: int) -> HttpResponse:
-    withdraw_label(member.community, id)
+    withdraw_label(member.community, id, by=member.user)
     return done(request, member, "doubted", "Withdrawn. The next version will not learn from it.")
 
 
 @admin_page
 @require_POST
 def cancel(request: HttpRequest, member: Member) -> HttpResponse:
-    cancel_training(member.community)
+    cancel_training(member.community, by=member.user)
     return done(request, member, "model")
 
 
@@ -135,7 +136,7 @@ def switch(request: HttpRequest, member: Member, number: int) -> HttpResponse:
 @admin_page
 @require_POST
 def schedule(request: HttpRequest, member: Member) -> HttpResponse:
-    change_settings(member, retrains_itself="on" in request.POST)
+    change_settings(member.community, member.user, Area.MODEL, retrains_itself="on" in request.POST)
     return done(request, member, "model", "Saved.")
 
 

@@ -21,7 +21,7 @@ def thresholds(request: HttpRequest, member: Member) -> HttpResponse:
             sent[f"{name}_threshold"] = sent[f"{name}_threshold"] if f"{name}s" in sent else None
     form = PolicyForm(member, sent)
     if form.is_valid():
-        change_settings(member, **form.changes)
+        change_settings(member.community, member.user, form.area, **form.changes)
         return done(request, member, "thresholds", "Saved. It applies to comments from now on.")
     found = forecast(member.community)
     return page(

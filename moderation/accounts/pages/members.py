@@ -6,15 +6,24 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from moderation.accounts.members import add_member, change_role, remove_member
-from moderation.accounts.sign_in_links import sign_in_link
+from moderation.accounts.sign_in_links import revoke_sign_in_link, sign_in_link, waiting_links
 from moderation.models import Member
 from moderation.record.errors import Refused
-from moderation.web.access import admin_page, done, page, show_secret
+from moderation.web.access import admin_page, confirm, done, page, show_secret
+from moderation.web.forms import cleaned
 
 
-class MemberForm(forms.Form):
-    name = forms.CharField(max_length=150)
+class RoleForm(forms.Form):
     role = forms.ChoiceField(choices=Member.Role.choices)
+
+
+class MemberForm(RoleForm):
+    field_order = ["name"]
+
+    name = forms.CharField(max_length=150)
+    existing = forms.BooleanField(
+        label="They have an account on this site already, under this name", required=False
+    )
 
 
 @admin_page
@@ -26,35 +35,62 @@ def members(request: HttpRequest, member: Member) -> HttpResponse:
         except Refused as error:
             form.add_error(error.field, str(error))
         else:
-            return _with_link(request, member, added)
+            if not form.cleaned_data["existing"]:
+                return _with_link(request, member, added)
+            said = f"Added {added.user.username}, who signs in as before."
+            return done(request, member, "members", said)
     everyone = member.community.members.select_related("user").order_by("user__username")
-    return page(request, member, "accounts/members.html", members=everyone, form=form)
+    links = {one.user_id: one for one in waiting_links().filter(user__memberships__in=everyone)}
+    return page(
+        request,
+        member,
+        "accounts/members.html",
+        members=[(one, links.get(one.user_id)) for one in everyone],
+        roles=Member.Role.choices,
+        form=form,
+    )
 
 
 @admin_page
 @require_POST
 def new_link(request: HttpRequest, member: Member, id: int) -> HttpResponse:
-    return _with_link(request, member, get_object_or_404(member.community.members, pk=id))
+    return _with_link(request, member, _own(member, id))
+
+
+@admin_page
+@require_POST
+def revoke_link(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    revoke_sign_in_link(_own(member, id).user, by=member.user)
+    return done(request, member, "members", "The link no longer works.")
 
 
 @admin_page
 @require_POST
 def switch_role(request: HttpRequest, member: Member, id: int) -> HttpResponse:
-    other = get_object_or_404(member.community.members, pk=id)
-    role = Member.Role.ADMIN if request.POST.get("role") == "admin" else Member.Role.MODERATOR
-    change_role(other, role)
+    other, role = _own(member, id), cleaned(RoleForm(request.POST))["role"]
+    change_role(other, role, was=request.POST.get("was"), by=member.user)
     name = "desk" if other == member else "members"
     return done(request, member, name, f"{other.user.username} is now {role}.")
 
 
 @admin_page
-@require_POST
 def remove(request: HttpRequest, member: Member, id: int) -> HttpResponse:
-    other = get_object_or_404(member.community.members, pk=id)
-    remove_member(other)
+    other = _own(member, id)
+    name = other.user.username
+    if request.method != "POST":
+        loss = (
+            "Their decisions keep their name. If this is their only community, their account is "
+            "closed, with its password and tokens."
+        )
+        return confirm(request, member, f"Remove {name}?", loss, "Remove member", "members")
+    remove_member(other, by=member.user)
     if other.user == member.user:
         return redirect("home")
-    return done(request, member, "members", f"Removed {other.user.username}.")
+    return done(request, member, "members", f"Removed {name}.")
+
+
+def _own(member: Member, id: int) -> Member:
+    return get_object_or_404(member.community.members, pk=id)
 
 
 def _with_link(request: HttpRequest, member: Member, other: Member) -> HttpResponse:

@@ -1,17 +1,16 @@
-"""Signing in, by password and code or by link."""
+"""Signing in by a link, or through the organisation's OpenID Connect provider."""
 
-from typing import Any
+from urllib.parse import urlsplit
 
-from django import forms
-from django.conf import settings
+from allauth.account.utils import perform_login
+from allauth.socialaccount.providers.openid_connect import views as oidc
 from django.contrib import messages
-from django.contrib.auth import login
-from django.contrib.auth.forms import AuthenticationForm
-from django.contrib.auth.views import LoginView
+from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django_otp import match_token, user_has_device
+from django.views.decorators.http import require_POST
 
 from moderation.accounts.sign_in_links import use_sign_in_link
 
@@ -24,34 +23,24 @@ def sign_in_link(request: HttpRequest, secret: str) -> HttpResponse:
     if request.method != "POST":
         return render(request, "accounts/link.html")
     if not (user := use_sign_in_link(secret)):
-        messages.error(request, "That link has been used or has expired. Ask for a new one.")
-        return redirect("home" if request.user.is_authenticated else "sign-in")
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-    request.session[CAME_BY_LINK] = True
-    return redirect("home")
+        messages.error(request, "That link has been used, replaced or revoked, or has expired.")
+        return redirect("home" if request.user.is_authenticated else "account_login")
+    logout(request)
+    request.session[CAME_BY_LINK] = user.pk
+    # Each start prints a link for an operator who has no password.
+    is_first_run = user.is_superuser and not user.has_usable_password()
+    then = reverse("home" if is_first_run else "account_set_password")
+    response: HttpResponse = perform_login(request, user, redirect_url=then)
+    return response
 
 
-def code_field(**more: Any) -> forms.CharField:
-    widget = forms.TextInput({"autocomplete": "one-time-code", "inputmode": "numeric"})
-    return forms.CharField(max_length=10, widget=widget, **more)
-
-
-class SignInForm(AuthenticationForm):
-    code = code_field(required=False, label="Code from your app, if you have set one up")
-
-    def clean(self) -> dict[str, object]:
-        sent = super().clean()
-        user = self.get_user()
-        if (
-            user
-            and user_has_device(user)
-            and not (sent.get("code") and match_token(user, sent["code"]))
-        ):
-            raise forms.ValidationError("Give the current code from your authenticator app too.")
-        return sent
-
-
-class SignIn(LoginView):
-    template_name = "accounts/sign_in.html"
-    authentication_form = SignInForm
-    extra_context = {"can_reset": settings.CAN_SEND_EMAIL}
+@require_POST
+def single_sign_on(request: HttpRequest, provider_id: str) -> HttpResponse:
+    """Go on to the provider from a page, as `form-action` would stop a redirect there."""
+    answer: HttpResponse = oidc.login(request, provider_id)
+    # If the provider could not be reached, it leads back to a page of ours that says so.
+    if not urlsplit(address := answer.get("Location", "")).netloc:
+        return answer
+    response = render(request, "accounts/to_provider.html", {"address": address})
+    response["Refresh"] = f"0; url={address}"
+    return response

@@ -56,4 +56,6 @@ class Webhook(HttpConnector):
 
 
 def _type(event: Event) -> str:
-    return f"author.{event.kind}" if event.sanction else f"comment.{event.status}"
+    if not event.comment:
+        return f"author.{event.kind}"
+    return f"{'account' if event.comment.is_account else 'comment'}.{event.status}"

@@ -30,7 +30,7 @@ def test(request: HttpRequest, member: Member, id: int) -> HttpResponse:
 def rotate(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     webhook = _own(member, id)
     old = {"old_secret": webhook.secret, "old_secret_until": timezone.now() + OVERLAP}
-    change_connection(webhook, secret=new_secret(), **old)
+    change_connection(webhook, by=member.user, secret=new_secret(), **old)
     said = "It has a new secret. The old one works too, for a day."
     return done(request, member, "connection", said, id)
 

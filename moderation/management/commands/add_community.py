@@ -1,9 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from moderation.api.keys import make_key
 from moderation.communities.create import create_community
 from moderation.management.base import FlagdeskCommand, set_up_database
-from moderation.models import ApiKey, Community
+from moderation.models import Community
 
 
 class Command(FlagdeskCommand):
@@ -21,4 +22,4 @@ class Command(FlagdeskCommand):
         set_up_database()
         community = create_community(slug, name, public_form=public_form, base=options["base"])
         self.progress(f"Created {slug}. Its API key is shown only this once:")
-        self.stdout.write(ApiKey.issue(community=community, name="First key"))
+        self.stdout.write(make_key(community, None, "First key"))

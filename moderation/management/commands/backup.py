@@ -7,6 +7,7 @@ from django.core.management import CommandError
 from moderation.management.base import FlagdeskCommand, set_up_database
 from moderation.models import Community
 from moderation.operations.backup import back_up
+from moderation.record.admin_log import log_export
 
 
 class Command(FlagdeskCommand):
@@ -26,4 +27,6 @@ class Command(FlagdeskCommand):
             back_up(file)
         except OSError as error:
             raise CommandError(f"Nothing was written: {error}") from None
+        for community in Community.objects.all():
+            log_export(community, None, "a backup of the whole site")
         self.stdout.write(f"Wrote {file} ({file.stat().st_size / 1e6:,.1f} MB).")

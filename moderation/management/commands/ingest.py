@@ -42,11 +42,12 @@ class Command(FileCommand):
         if not rows:
             raise CommandError("The file holds no comments.")
         self.progress(f"Storing {len(rows):,} rows…")
-        before = community.comments.count()
+        stored = community.comments.filter(is_account=False)
+        before = stored.count()
         if label_column or backfill:
             import_labels(community, rows)
         else:
             receive(community, (sent for sent, _ in rows), Origin.FILE)
-        new = community.comments.count() - before
+        new = stored.count() - before
         labels = sum(label is not None for _, label in rows)
         self.stdout.write(f"Loaded {len(rows):,} rows: {new:,} new comments, {labels:,} labels.")

@@ -9,8 +9,8 @@ from django.core.management import CommandError
 from django.db import connections
 
 from config.processes import ROLES, command, supervise
-from moderation.accounts.members import operator
 from moderation.accounts.sign_in_links import sign_in_link
+from moderation.accounts.users import can_sign_in, operator
 from moderation.demo.load import load_demo
 from moderation.management.base import FlagdeskCommand, set_up_database
 from moderation.scoring.health import health
@@ -61,10 +61,9 @@ class Command(FlagdeskCommand):
         if demo:
             load_demo(user)
         greeting = f"Flagdesk is running. Its data is in {settings.DATA_DIR}."
-        # Once there is a password, no more secrets need go to the log.
-        if user.has_usable_password():
+        # Once there is another way in, no more secrets need go to the log.
+        if can_sign_in(user):
             return f"{greeting}\nSign in at {settings.SITE_URL}"
-        user.sign_in_links.all().delete()
         return f"{greeting}\nThis link signs you in, once:\n{sign_in_link(user)}"
 
     def _say(self, message: str) -> None:

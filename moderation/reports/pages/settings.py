@@ -33,9 +33,8 @@ def reasons(request: HttpRequest, member: Member, id: int | None = None) -> Http
     form = ReasonForm(request.POST or None, instance=reason)
     # Platforms send this name, so it stays.
     form.fields["slug"].disabled = reason is not None
-    if accepted(
-        form, partial(edit_reason, reason) if reason else partial(add_reason, member.community)
-    ):
+    save = partial(edit_reason, reason) if reason else partial(add_reason, member.community)
+    if accepted(form, partial(save, by=member.user)):
         return done(request, member, "reasons", "Saved the reason.")
     return page(request, member, "reports/reasons.html", form=form, reasons=standing, edited=reason)
 
@@ -43,7 +42,7 @@ def reasons(request: HttpRequest, member: Member, id: int | None = None) -> Http
 @admin_page
 @require_POST
 def delete_reason(request: HttpRequest, member: Member, id: int) -> HttpResponse:
-    retire_reason(member.community, id)
+    retire_reason(member.community, id, by=member.user)
     return done(request, member, "reasons", "Deleted the reason. Past reports keep it.")
 
 

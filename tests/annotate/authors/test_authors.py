@@ -56,7 +56,7 @@ def test_an_author_may_be_an_object_and_what_is_left_out_stays_unknown(platform,
     platform.post("/api/v1/comments", sent)
     platform.post("/api/v1/comments", sent | {"votes": 70, "author": {"id": "tom", "followers": 5}})
 
-    known = context_of(community.comments.get())
+    known = context_of(community.comments.get(is_account=False))
     assert (known.numbers["followers"], known.votes, "following" in known.numbers) == (0, 2, False)
     assert known.categories == {"client": "web", "category avatar": "photo"}
     page = as_ana.get(page_of(community, "tom")).text

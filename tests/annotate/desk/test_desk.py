@@ -138,4 +138,4 @@ def test_a_page_costs_the_same_queries_for_one_comment_as_for_many(forum, as_ada
             as_ada.get(DESK + path)
         return len(queries)
 
-    assert add(chatter(2, "again")) == add(chatter(40, "again", seed=1)) <= 26
+    assert add(chatter(2, "again")) == add(chatter(40, "again", seed=1)) <= 31

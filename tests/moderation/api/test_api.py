@@ -11,7 +11,7 @@ from rest_framework.test import APIClient
 from ml.scores import CATEGORIES
 from moderation.models import ApiKey, Comment, Score
 from moderation.policy.rules import add_rule
-from tests.helpers import FINE, RUDE, chatter, score_all, with_token
+from tests.helpers import FINE, RUDE, chatter, fresh, score_all, with_token
 
 COMMENTS = "/api/v1/comments"
 
@@ -42,6 +42,8 @@ def test_a_comment_is_accepted_and_then_scored(platform):
         "model": "base",
         "language": "en",
         "checked": True,
+        "attachments": [],
+        "account": None,
         "reports": 0,
         "case": {"id": Comment.objects.get().case_id, "state": "open"},
         "statement_url": None,
@@ -239,3 +241,34 @@ def test_the_schema_is_valid_and_served(client, tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
 
     assert "/api/v1/comments" in client.get("/api/v1/schema").json()["paths"]
+
+
+def test_cases_are_listed_in_pages_and_none_is_claimed(forum, ana):
+    comments, api = forum.post_many([RUDE] * 101), with_token(ana)
+    first = api.get("/api/v1/cases?community=forum").json()
+    last = api.get(f"/api/v1/cases?community=forum&after={first['next']}").json()
+    listed = first["results"] + last["results"]
+    assert sorted(case["comment"]["id"] for case in listed) == sorted(
+        c.external_id for c in comments
+    )
+    assert (last["next"], {case["claimed_by"] for case in listed}) == (None, {None})
+    decision = {"verdict": "keep", "version": listed[0]["version"]}
+    api.post(f"/api/v1/cases/{listed[0]['id']}/decision", decision)
+    counts = [
+        len(api.get(f"/api/v1/cases?community=forum&{query}").json()["results"])
+        for query in ("state=closed", "urgent=true")
+    ]
+    assert counts == [1, 0]
+
+
+def test_a_sanction_is_imposed_once_however_often_it_is_sent_and_can_be_undone(forum, ana):
+    comment, api = forum.post(RUDE, author="tom"), with_token(ana)
+    sent = {"community": "forum", "author": "tom", "kind": "mute", "reason": "Abuse", "days": 2}
+    first, again = (api.post("/api/v1/sanctions", sent | {"clears": True}) for _ in range(2))
+    assert (first.status_code, again.status_code, again.json()) == (201, 200, first.json())
+    assert (first.json()["removed"], fresh(comment).status) == (1, "removed")
+    assert api.post("/api/v1/sanctions", sent | {"days": 3}).status_code == 409
+    assert api.post("/api/v1/sanctions", sent | {"author": "nobody"}).status_code == 400
+    for _ in range(2):
+        assert api.delete(f"/api/v1/sanctions/{first.json()['id']}").status_code == 204
+    assert fresh(comment).status == "visible"

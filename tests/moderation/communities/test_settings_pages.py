@@ -2,21 +2,10 @@ import re
 
 from rest_framework.test import APIClient
 
-from moderation.models import Event
 from tests.helpers import RUDE, fresh, remove
 
 SETTINGS = "/c/forum/settings/"
 POLICY = {"name": "The forum", "review_threshold": 0.6, "removal_cap": 50}
-
-
-def test_a_change_of_policy_is_logged(as_ada, community, ada):
-    as_ada.post(SETTINGS, POLICY | {"hold_threshold": 0.9})
-
-    assert fresh(community).hold_threshold == 0.9
-    assert (Event.objects.get().by, Event.objects.get().details["hold_threshold"]) == (
-        ada.user,
-        0.9,
-    )
 
 
 def test_thresholds_out_of_order_are_refused(as_ada, community):

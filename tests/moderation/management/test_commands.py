@@ -37,7 +37,7 @@ def test_the_last_lines_are_a_key_and_a_token_that_work(run, client):
     moderator = APIClient(headers={"Authorization": f"Bearer {token}"})
     assert platform.get("/api/v1/events").status_code == 200
     assert moderator.post("/api/v1/queue/next", {"community": "new"}).status_code == 204
-    assert client.post(link, follow=True).request["PATH_INFO"] == "/c/new/"
+    assert client.post(link, follow=True).request["PATH_INFO"] == "/account/password/new/"
 
 
 @pytest.mark.parametrize(

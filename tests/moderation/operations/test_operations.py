@@ -1,64 +1,13 @@
 import io
 import logging
 import subprocess
-from base64 import b32decode
 from unittest.mock import patch
 
-import pytest
-from django.test import Client
-from django_otp.oath import totp
 from prometheus_client.parser import text_string_to_metric_families
 
 from moderation.scoring.worker import score_a_round
 from tests.helpers import RUDE, later
 from tests.running import FLAGDESK, Site
-
-PASSWORD = "correct horse battery"
-
-
-@pytest.fixture
-def with_password(ana):
-    ana.user.email = "ana@forum.test"
-    ana.user.set_password(PASSWORD)
-    ana.user.save()
-
-
-def signs_in(password=PASSWORD, **more):
-    return (
-        Client().post("/sign-in/", {"username": "ana", "password": password, **more}).status_code
-        == 302
-    )
-
-
-def test_with_two_factor_on_a_password_is_not_enough_and_a_code_works_once(
-    with_password, as_ana, settings
-):
-    settings.OTP_TOTP_THROTTLE_FACTOR = 0
-    key = b32decode(as_ana.get("/account/two-factor/").context["key"])
-    assert signs_in()
-
-    as_ana.post("/account/two-factor/", {"code": totp(key)})
-
-    code = totp(key, drift=1)
-    assert [signs_in(), signs_in(code="1"), signs_in(code=code), signs_in(code=code)] == [
-        False,
-        False,
-        True,
-        False,
-    ]
-    assert "not the current code" in as_ana.post("/account/two-factor/", {"code": "1"}).text
-
-
-def test_a_password_is_reset_by_one_mail(with_password, client, settings, mailoutbox):
-    settings.CAN_SEND_EMAIL = True
-    for _ in range(2):
-        client.post("/reset/", {"email": "ana@forum.test"})
-
-    (mail,) = mailoutbox
-    form = client.get(next(word for word in mail.body.split() if word.startswith("http"))).url
-    client.post(form, dict.fromkeys(("new_password1", "new_password2"), "a new long phrase"))
-
-    assert (signs_in(), signs_in("a new long phrase")) == (False, True)
 
 
 def test_metrics_need_the_token_and_give_the_backlog(forum, client, settings):

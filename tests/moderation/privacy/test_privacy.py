@@ -62,7 +62,7 @@ def row_count():
 
 
 @pytest.fixture
-def person(forum, community, ana, ben, endpoint):
+def person(forum, community, ada, ana, ben, endpoint):
     """Someone who has left the marker wherever a person can."""
     connect(community, "webhook", endpoint.url)
     about = {"author": MARKER, "url": f"https://forum.test/{MARKER}", "metadata": {MARKER: MARKER}}
@@ -71,7 +71,7 @@ def person(forum, community, ana, ben, endpoint):
     forum.report(comment, reporter="rita", note=f"they wrote {MARKER}")
     comment = fresh(comment)
     escalate(ana, comment.case_id, comment.version, f"about {MARKER}")
-    file_appeal(community, remove(ana, comment), f"I am {MARKER}")
+    file_appeal(community, remove(ada, comment), f"I am {MARKER}")
     decide(ben, seen(fresh(comment)), "remove", message=f"No, {MARKER}")
 
     other = forum.post(FINE, author="tom")

@@ -1,0 +1,1 @@
+"""What is preserved from erasure: sealed, listed, and erased when it is released."""

@@ -1,0 +1,1 @@
+"""Members who get the cases that are routed to them."""
