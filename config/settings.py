@@ -1,5 +1,7 @@
 """Settings, from the environment. docs/deploying.md lists the variables."""
 
+import os
+import ssl
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -30,6 +32,10 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 METRICS_TOKEN = env.str("FLAGDESK_METRICS_TOKEN", "")
 # "host:port" pairs that Flagdesk may call although they are on a private network.
 PRIVATE_HOSTS = env.list("FLAGDESK_PRIVATE_HOSTS", default=[])
+# OpenSSL reads this by itself, for mail and Redis. Requests has to be told.
+CA_FILE = env.str("SSL_CERT_FILE", "")
+if CA_FILE:
+    os.environ.setdefault("REQUESTS_CA_BUNDLE", CA_FILE)
 REQUESTS_A_MINUTE = env.int("FLAGDESK_REQUESTS_A_MINUTE", 30_000)
 # Hub models or folders that admins may fine-tune, beside the built-in ones.
 ENCODERS = env.list("FLAGDESK_ENCODERS", default=[])
@@ -202,6 +208,9 @@ CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object]
 if redis_url := env.str("REDIS_URL", ""):
     CELERY_BROKER_URL = redis_url
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "max_retries": 0}
+    if redis_url.startswith("rediss://") and "ssl_cert_reqs" not in redis_url:
+        # Kombu would check nothing.
+        CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 else:
     CELERY_BROKER_URL = "filesystem://localhost//"
     CELERY_BROKER_TRANSPORT = "config.broker:Transport"

@@ -64,6 +64,7 @@ settings_pages = [
     path("connections/<int:id>/rotate/", webhooks.rotate, name="rotate-secret"),
     path("connections/<int:id>/delete/", connections.remove, name="disconnect"),
     path("deliveries/<int:id>/resend/", connections.send_again, name="resend"),
+    path("deliveries/<int:id>/give-up/", connections.stop_trying, name="give-up"),
 ]
 
 urlpatterns = [

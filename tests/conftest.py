@@ -14,6 +14,8 @@ from moderation.communities.create import create_community
 from moderation.models import ApiKey
 from tests.endpoint import Endpoint
 from tests.helpers import Forum, signed_in
+from tests.servers.synapse import synapse as real_synapse
+from tests.servers.wordpress import wordpress as real_wordpress
 
 settings.register_profile(
     "quick",
@@ -27,6 +29,9 @@ settings.load_profile("quick")
 
 
 def pytest_itemcollected(item):
+    if {"wordpress", "synapse"} & set(item.fixturenames) and item.path.parent.name != "site":
+        item.add_marker(pytest.mark.slow)
+        item.add_marker(pytest.mark.xdist_group("servers"))
     if {"browser", "site", "breakable_site", "tiny_encoder"} & set(
         item.fixturenames
     ) or item.path.parent.name == "site":
@@ -105,6 +110,18 @@ def as_ben(ben):
 def endpoint():
     with Endpoint() as endpoint:
         yield endpoint
+
+
+@pytest.fixture(scope="session")
+def wordpress():
+    with real_wordpress() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def synapse():
+    with real_synapse() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

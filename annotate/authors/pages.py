@@ -15,6 +15,7 @@ from annotate.display.wording import comments
 from annotate.models import Network
 from moderation.authors import marks, sanctions
 from moderation.authors.forms import SanctionForm
+from moderation.connectors.registry import platform_of
 from moderation.models import Author, Member, Sanction
 from moderation.models.case import NOTE_LENGTH
 from moderation.record.admin_log import log_export
@@ -35,8 +36,10 @@ class NoteForm(forms.Form):
 def authors(request: HttpRequest, member: Member) -> HttpResponse:
     community = member.community
     if name := storable(request.GET.get("id", "")):
-        if not (found := community.authors.filter(external_id=name, erased=False).first()):
-            raise Refused("No author has that id.")
+        people = community.authors.filter(erased=False)
+        found = people.filter(external_id=name).first() or people.filter(profile__name=name).first()
+        if not found:
+            raise Refused("No author has that id or name.")
         return redirect("author", community.slug, found.pk)
     return page(
         request,
@@ -73,6 +76,8 @@ def author(request: HttpRequest, member: Member, id: int) -> HttpResponse:
 def sanction(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     made = sanctions.sanction(member, _own(member, id), **cleaned(SanctionForm(request.POST)))
     said = [f"{made.get_kind_display()}: done."]
+    if (platform := platform_of(made.author)) and made.kind in platform.lacks:
+        said = [f"It is on their record here, but {platform.name} cannot {made.kind} anyone."]
     if made.batch:
         said.append(
             f"Removed {comments(member.community.decisions.filter(batch=made.batch).count())}."

@@ -44,7 +44,9 @@ class HasKey(BasePermission):
 
     def has_permission(self, request: Request, view: Any) -> bool:
         key = request.auth
-        return isinstance(key, ApiKey) and (view.is_scoring or not key.scoring_only)
+        return isinstance(key, ApiKey) and (
+            not key.scoring_only or view.is_scoring or (view.is_suggesting and key.suggests)
+        )
 
 
 class HasToken(BasePermission):
@@ -58,7 +60,7 @@ class PlatformView(APIView):
     authentication_classes = [Bearer]
     permission_classes = [HasKey]
     throttle_classes = [PerKey]
-    is_scoring = False
+    is_scoring = is_suggesting = False
 
     @property
     def key(self) -> ApiKey:

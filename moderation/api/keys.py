@@ -8,13 +8,11 @@ from moderation.record.admin_log import Actor, Area, log, values_of
 from moderation.record.locks import writing
 
 
-def make_key(community: Community, by: Actor, name: str, scoring_only: bool = False) -> str:
+def make_key(community: Community, by: Actor, name: str, **limits: bool) -> str:
     """Return the new key's secret."""
     with writing(community.pk):
-        log(
-            community, by, Area.KEYS, f"Made the key “{name}”", after={"scoring_only": scoring_only}
-        )
-        return ApiKey.issue(community=community, name=name, scoring_only=scoring_only)
+        log(community, by, Area.KEYS, f"Made the key “{name}”", after=limits)
+        return ApiKey.issue(community=community, name=name, **limits)
 
 
 def rotate_key(key: ApiKey, by: Actor) -> str:
@@ -25,7 +23,9 @@ def rotate_key(key: ApiKey, by: Actor) -> str:
         key.save(update_fields=["expires_at"])
         action = f"Rotated the key “{key.name}”"
         log(key.community, by, Area.KEYS, action, before, values_of(key, "expires_at"))
-        return ApiKey.issue(community=key.community, name=key.name, scoring_only=key.scoring_only)
+        return ApiKey.issue(
+            community=key.community, **values_of(key, "name", "scoring_only", "suggests")
+        )
 
 
 def revoke_key(key: ApiKey, by: Actor) -> None:

@@ -15,7 +15,7 @@ from moderation.web.access import admin_page, confirm, done, page, show_secret
 class KeyForm(forms.ModelForm):
     class Meta:
         model = ApiKey
-        fields = ["name", "scoring_only"]
+        fields = ["name", "scoring_only", "suggests"]
 
 
 @admin_page

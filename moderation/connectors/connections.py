@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from moderation.connectors.registry import PLATFORMS
 from moderation.intake.authors import pseudonym
-from moderation.models import Community, Connection, Delivery
+from moderation.models import Community, Connection, Delivery, User
 from moderation.record.admin_log import Actor, Area, log, log_change, values_of
 from moderation.record.errors import Refused
 from moderation.record.locks import writing
@@ -44,6 +44,8 @@ def change_connection(connection: Connection, *, by: Actor = None, **fields: Any
         stored = Connection.objects.filter(pk=connection.pk)
         before = _values(stored.get())
         stored.update(**fields, **fresh)
+        if fields.get("address", connection.address) != connection.address:
+            stored.update(progress={})
         action, after = f"Changed {_name(connection)}", _values(stored.get())
         log_change(connection.community, by, Area.CONNECTIONS, action, before, after)
         failed = connection.deliveries.filter(state__in=[State.WAITING, State.FORBIDDEN])
@@ -69,6 +71,19 @@ def resend(delivery: Delivery) -> None:
         Connection.objects.filter(pk=connection.pk).update(backoff_until=None)
 
 
+def give_up(delivery: Delivery, by: User) -> None:
+    """Stop trying a delivery that fails, so that its warning ends and later ones can go."""
+    connection = delivery.connection
+    with writing(connection.community_id):
+        failing = Delivery.objects.filter(
+            pk=delivery.pk, state__in=[State.WAITING, State.FORBIDDEN]
+        )
+        if not failing.update(state=State.SKIPPED, error="An admin gave it up."):
+            raise Refused("That has been delivered, or given up, already.")
+        action = f"Gave up “{delivery.task}” on {_name(connection)}"
+        log(connection.community, by, Area.CONNECTIONS, action)
+
+
 def disconnect(connection: Connection, *, by: Actor = None) -> None:
     with writing(connection.community_id):
         action = f"Disconnected {_name(connection)}"
@@ -86,7 +101,11 @@ def _values(connection: Connection) -> dict[str, object]:
     rest = f"/… ({pseudonym(connection.community, connection.address)[:8]})"
     host = f"{url.scheme}://{url.netloc}{rest if url.path.strip('/') or url.query else ''}"
     address = host if url.netloc else connection.address
-    return values_of(connection, "mode", "username", "secret") | {"address": address}
+    return (
+        values_of(connection, "mode", "username", "secret")
+        | dict(connection.options)
+        | {"address": address}
+    )
 
 
 def _send_again(deliveries: QuerySet[Delivery]) -> None:

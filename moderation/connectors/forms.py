@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.core.validators import RegexValidator, URLValidator
 
-from moderation.models import Connection, Member
+from moderation.models import Connection
 from moderation.web.forms import EditForm
 
 # These go into headers.
@@ -23,19 +23,23 @@ class Address(forms.URLField):
 class Secret(forms.CharField):
     def __init__(self, label: str, **more: Any) -> None:
         widget = forms.PasswordInput({"autocomplete": "off"})
-        super().__init__(label=label, max_length=200, validators=[PLAIN], widget=widget, **more)
+        super().__init__(label=label, max_length=500, validators=[PLAIN], widget=widget, **more)
+
+    def to_python(self, value: Any) -> str | None:
+        # WordPress shows its passwords in groups of four.
+        return super().to_python(value and value.replace(" ", ""))
 
 
 class ConnectionForm(EditForm, forms.Form):
     """A secret is never shown and always asked for, so it cannot be sent to a new address."""
 
     def __init__(self, data: Any, of: Connection | None = None) -> None:
-        super().__init__(
-            data, initial={"address": of.address, "username": of.username} if of else None
-        )
+        stored = {"address": of.address, "username": of.username, **of.options} if of else None
+        super().__init__(data, initial=stored)
 
     def fields_to_store(self) -> dict[str, Any]:
-        return self.cleaned_data
-
-    def after_connecting(self, member: Member) -> None:
-        """Do what else the admin asked for on this form."""
+        options = dict(self.cleaned_data)
+        own = {
+            name: options.pop(name) for name in ("address", "username", "secret") if name in options
+        }
+        return own | {"options": options}

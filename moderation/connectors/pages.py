@@ -8,6 +8,7 @@ from moderation.connectors.connections import (
     change_connection,
     connect,
     disconnect,
+    give_up,
     resend,
     set_mode,
 )
@@ -44,7 +45,6 @@ def new(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
     if not form.is_valid():
         return page(request, member, "connectors/new.html", form=form, platform=platform)
     made = connect(member.community, kind, by=member.user, **form.fields_to_store())
-    form.after_connecting(member)
     return redirect("connection", member.community.slug, made.pk)
 
 
@@ -85,6 +85,14 @@ def send_again(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     return _done(
         request, member, delivery.connection, "The latest on that subject will be sent again."
     )
+
+
+@admin_page
+@require_POST
+def stop_trying(request: HttpRequest, member: Member, id: int) -> HttpResponse:
+    delivery = get_object_or_404(Delivery, pk=id, connection__community=member.community)
+    give_up(delivery, member.user)
+    return _done(request, member, delivery.connection, "Given up. Resend tries it again.")
 
 
 @admin_page

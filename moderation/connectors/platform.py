@@ -22,7 +22,9 @@ class Platform:
     new_secret: Callable[[], str] = str
     most: int = 1
     starts_in_trial: bool = True
-    # Shown when one is added.
+    # The sanctions that it cannot carry out.
+    lacks: tuple[str, ...] = ()
+    # Shown when one is added, and on its page.
     note: str = ""
     # A template to include in each one's page.
     panel: str = ""

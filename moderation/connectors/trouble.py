@@ -15,15 +15,22 @@ _STALLED = timedelta(minutes=5)
 
 def trouble(connection: Connection) -> str:
     """Say what an admin should know, if anything."""
-    if said := connection.error or connection.progress.get("trouble"):
+    if connection.error:
+        return connection.error
+    left = connection.deliveries.filter(state__in=[State.WAITING, State.FORBIDDEN]).order_by("pk")
+    if stuck := left.exclude(error="").first():
+        return f"“{stuck.task}” has not been done. {stuck.error}"
+    if connection.mode == Connection.Mode.PAUSED:
+        return "It is paused, and decisions are waiting to be delivered." if left.exists() else ""
+    if said := connection.progress.get("trouble"):
         return str(said)
-    if forbidden := connection.deliveries.filter(state=State.FORBIDDEN).last():
-        return forbidden.error
     long_ago = timezone.now() - _STALLED
-    untaken = outbox(connection.community, connection.cursor)
-    if (oldest := untaken.first()) and oldest.created_at < long_ago:
+    untaken = outbox(connection.community, connection.cursor).first()
+    if untaken and untaken.created_at < long_ago:
         worker = PLATFORMS[connection.kind].run_by
         return f"Nothing has been delivered for a while. Is {worker} running?"
+    if left.filter(due__lt=long_ago).exists():
+        return "Deliveries are over five minutes behind."
     return ""
 
 

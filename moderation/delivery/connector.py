@@ -26,6 +26,18 @@ class Forbidden(Failure):
     """Trying again would not help until an admin has acted."""
 
 
+class Skipped(Exception):
+    """It cannot be done, or should not be, and nobody needs to act. The message says why."""
+
+
+class SlowDown(Exception):
+    """The platform's rate limit was reached, which is no fault. Deliveries wait that long."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__()
+        self.seconds = seconds
+
+
 class Connector(ABC):
     # How long a person's decision waits, where the platform could not take an undo.
     grace = timedelta(0)
@@ -39,8 +51,8 @@ class Connector(ABC):
         """Say in a few words what it would do about the event, or None for nothing."""
 
     @abstractmethod
-    def carry_out(self, event: Event) -> None:
-        """Do that, or raise Failure. It may be asked twice."""
+    def carry_out(self, event: Event) -> str | None:
+        """Do that, and say which part of it could not be done, if any. It may be asked twice."""
 
     def poll(self) -> None:  # noqa: B027
         """Fetch what is new on the platform, if it does not send that by itself."""

@@ -2,13 +2,22 @@
 
 import random
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import F, Q
 from django.utils import timezone
 
-from moderation.delivery.connector import Connector, Failure, Forbidden, Gone, Unreachable
+from moderation.delivery.connector import (
+    Connector,
+    Failure,
+    Forbidden,
+    Gone,
+    Skipped,
+    SlowDown,
+    Unreachable,
+)
 from moderation.delivery.due import due_deliveries
 from moderation.delivery.feed import outbox
 from moderation.models import Connection, Delivery
@@ -45,15 +54,19 @@ def _work_one_round(connector: Connector) -> bool:
     """Return whether there may be more to do."""
     connection = connector.connection
     took = _take_from_the_outbox(connector)
-    backing_off = connection.backoff_until and connection.backoff_until > timezone.now()
-    if connection.mode == Mode.PAUSED or backing_off:
+    if connection.mode == Mode.PAUSED:
         return took
     try:
-        sent = _send(connector)
+        # Reading goes on while deliveries wait for a rate limit.
+        is_resting = connection.backoff_until and connection.backoff_until > timezone.now()
+        if is_resting and connection.failures:
+            return took
+        sent = not is_resting and _send(connector)
         if _is_time_to_poll(connector):
             _update(connection, polled_at=timezone.now())
-            connector.poll()
-            _recovered(connection)
+            with suppress(SlowDown):
+                connector.poll()
+                _recovered(connection)
     except Gone as failure:
         _update(connection, mode=Mode.PAUSED, error=str(failure))
     except Failure as failure:
@@ -98,30 +111,39 @@ def _send(connector: Connector) -> bool:
                 break
             if _attempt(connector, delivery):
                 delivered.append(delivery.pk)
+    except SlowDown as limit:
+        _update(connection, backoff_until=timezone.now() + timedelta(seconds=limit.seconds))
     finally:
         if delivered:
             with writing(connection.community_id, bulk=True):
                 done = Delivery.objects.filter(pk__in=delivered)
                 done.update(state=State.DELIVERED, attempts=F("attempts") + 1, error="")
-                _recovered(connection)
+                # Where it is polled, only a poll shows that all is well.
+                if not connector.poll_every:
+                    _recovered(connection)
     return bool(batch)
 
 
 def _attempt(connector: Connector, delivery: Delivery) -> bool:
+    """Return True if it was delivered whole. Any other outcome is stored here."""
+    outcome: dict[str, Any] = {"attempts": delivery.attempts + 1}
+    stored = Delivery.objects.filter(pk=delivery.pk)
     try:
-        connector.carry_out(delivery.event)
+        if not (left_out := connector.carry_out(delivery.event)):
+            return True
+        stored.update(state=State.DELIVERED, error=left_out, **outcome)
+    except Skipped as why:
+        stored.update(state=State.SKIPPED, error=str(why), **outcome)
     except Failure as failure:
-        Delivery.objects.filter(pk=delivery.pk).update(
+        stored.update(
             state=State.FORBIDDEN if isinstance(failure, Forbidden) else State.WAITING,
             due=_after(_RETRY_DELAYS, delivery.attempts),
-            attempts=delivery.attempts + 1,
             error=str(failure),
+            **outcome,
         )
         if isinstance(failure, Gone | Unreachable):
             raise
-        _update(connector.connection, error=str(failure))
-        return False
-    return True
+    return False
 
 
 def _is_time_to_poll(connector: Connector) -> bool:

@@ -13,7 +13,8 @@ _KEPT = timedelta(days=14)
 
 def forget_old_deliveries() -> None:
     old = Delivery.objects.filter(
-        state__in=[Delivery.State.DELIVERED, Delivery.State.TRIAL], due__lt=timezone.now() - _KEPT
+        state__in=[Delivery.State.DELIVERED, Delivery.State.SKIPPED, Delivery.State.TRIAL],
+        due__lt=timezone.now() - _KEPT,
     )
     while ids := list(old.values_list("pk", flat=True)[: 10 * CHUNK]):
         with writing(0, bulk=True):

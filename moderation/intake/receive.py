@@ -1,7 +1,8 @@
 """Store the comments that a platform sends: new ones, edits and repeats."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
 from moderation.intake.accounts import account_of, has_words_to_score
 from moderation.intake.authors import author_ids, update_profiles
@@ -37,7 +38,17 @@ def receive(
     return comments
 
 
-def store_accounts(change: Change, author_ids: Collection[int | None]) -> list[Comment]:
+def receive_account(
+    community: Community, author: str, profile: Mapping[str, Any]
+) -> Comment | None:
+    """Store what the platform says of an author, and return their account unless it is erased."""
+    with changing(community) as change:
+        id = author_ids(community, {author})[author]
+        update_profiles([(id, profile)])
+        return next(iter(_store_accounts(change, [id])), None)
+
+
+def _store_accounts(change: Change, author_ids: Collection[int | None]) -> list[Comment]:
     """Have these authors' names and bios moderated, as they are now."""
     authors = Author.objects.filter(pk__in=list(filter(None, author_ids)), erased=False)
     groups = [[account_of(change.community, author)] for author in authors]
@@ -76,7 +87,7 @@ def _store(change: Change, groups: list[list[Incoming]], origin: Origin) -> list
     ask_for_scores(change.community, [revision.pk for revision in fresh], priority)
     if origin in MAY_EDIT and origin != Origin.ACCOUNT:
         named = (sent for group in groups for sent in group if has_words_to_score(sent))
-        store_accounts(change, {comments[sent.id].author_id for sent in named})
+        _store_accounts(change, {comments[sent.id].author_id for sent in named})
     return [comments[group[0].id] for group in groups]
 
 

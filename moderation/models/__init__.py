@@ -4,7 +4,7 @@ from moderation.models.automation import Automation, Hit
 from moderation.models.case import Case, Note, Skip
 from moderation.models.comment import Author, Comment, Revision, Status
 from moderation.models.community import Community, Member, Reason, Rule, User
-from moderation.models.connection import Connection, Delivery
+from moderation.models.connection import Connection, Delivery, PlatformState
 from moderation.models.credential import ApiKey, PersonalToken, SignInLink
 from moderation.models.decision import Decision, Verdict, Wording
 from moderation.models.event import Event, Outbox
@@ -48,6 +48,7 @@ __all__ = [
     "Origin",
     "Outbox",
     "PersonalToken",
+    "PlatformState",
     "Reason",
     "Report",
     "Revision",

@@ -112,6 +112,9 @@ class Community(Alerted):
     # When a label that a version had learned from was last erased.
     training_text_erased_at = models.DateTimeField(null=True)
 
+    # Events are numbered from here on. A restore raises it; see operations/backup.py.
+    first_event_number = models.BigIntegerField(default=1)
+
     link_secret = models.CharField(max_length=64, default=new_secret)
     public_form = models.BooleanField(
         "open the public report form",

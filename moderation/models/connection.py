@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
+from moderation.models.comment import Comment
 from moderation.models.community import Community
 from moderation.models.event import Event
 
@@ -22,7 +23,9 @@ class Connection(models.Model):
     # A URL; for Discord, the server's id.
     address = models.CharField(max_length=500)
     username = models.CharField(max_length=60, blank=True)
-    secret = models.CharField(max_length=200)
+    secret = models.CharField(max_length=500)
+    # What else the platform's form asks for.
+    options = models.JSONField(default=dict)
     # After a rotation, webhooks are signed with both for a while.
     old_secret = models.CharField(max_length=200, blank=True)
     old_secret_until = models.DateTimeField(null=True)
@@ -36,7 +39,7 @@ class Connection(models.Model):
     leased_until = models.DateTimeField(null=True)
     failures = models.PositiveIntegerField(default=0)
     backoff_until = models.DateTimeField(null=True)
-    # The present trouble, if any. It never quotes what the other side said.
+    # Why it cannot be reached or read now. It never quotes what the other side said.
     error = models.CharField(max_length=200, blank=True)
 
     class Meta:
@@ -54,6 +57,8 @@ class Delivery(models.Model):
         WAITING = "waiting"
         DELIVERED = "delivered"
         TRIAL = "trial", "Trial only"
+        # It could not be done, or should not be, and trying again would change nothing.
+        SKIPPED = "skipped", "Not done"
         # The platform said that it is not allowed. It waits for an admin to resend it.
         FORBIDDEN = "forbidden"
 
@@ -67,6 +72,7 @@ class Delivery(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     attempts = models.PositiveIntegerField(default=0)
     due = models.DateTimeField(default=timezone.now)
+    # Why it failed or was skipped; or, once it is delivered, which part was not.
     error = models.CharField(max_length=200, blank=True)
 
     class Meta:
@@ -74,4 +80,26 @@ class Delivery(models.Model):
         indexes = [
             models.Index(fields=["connection", "state", "id"], name="deliveries_by_state"),
             models.Index(fields=["connection", "subject", "id"], name="deliveries_by_subject"),
+        ]
+
+    @property
+    def is_failing(self) -> bool:
+        return bool(self.error) and self.state in (self.State.WAITING, self.State.FORBIDDEN)
+
+
+class PlatformState(models.Model):
+    """What a connector has seen or done on its platform, so that it undoes only its own doing."""
+
+    connection = models.ForeignKey(
+        Connection, models.CASCADE, related_name="states", db_index=False
+    )
+    # Such as "comment 7" or "sanction 2".
+    subject = models.CharField(max_length=32)
+    comment = models.ForeignKey(Comment, models.CASCADE, null=True, related_name="+")
+    # It holds no user's text or id.
+    facts = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["connection", "subject"], name="one_platform_state")
         ]

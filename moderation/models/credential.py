@@ -43,6 +43,9 @@ class ApiKey(Credential):
     community = models.ForeignKey(Community, models.CASCADE, related_name="keys")
     name = models.CharField(max_length=80)
     scoring_only = models.BooleanField("can only score text", default=False)
+    suggests = models.BooleanField(
+        "but may also suggest labels, as Coral does with its feedback", default=False
+    )
     # Set when it is rotated.
     expires_at = models.DateTimeField(null=True)
 

@@ -19,14 +19,17 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 
-from moderation.models import Comment, ModelVersion, SearchEntry
+from moderation.models import Comment, Community, ModelVersion, SearchEntry
 from moderation.record.change import CHUNK
 from moderation.record.errors import Refused
 from moderation.scoring.live_model import stored_name
 from moderation.scoring.versions import store_files, stored_names
 
 FORMAT = 1
+# On average, over days. Five million comments a day make 58.
+_MOST_EVENTS_A_SECOND = 100
 _APPS = ("moderation", "annotate", "account", "mfa", "socialaccount")
 # Backups of 0.1.0 have two-factor devices in the table of an app that is gone.
 _DEVICES = "tables/otp_totp.totpdevice.jsonl"
@@ -69,6 +72,7 @@ def restore(path: Path) -> None:
             columns, *rows = map(json.loads, archive.read(_DEVICES).splitlines())
             devices = [dict(zip(columns, row, strict=True)) for row in rows]
             import_module("moderation.migrations.0014_two_factor").move_devices(apps, devices)
+        _skip_lost_numbers()
         for version in ModelVersion.objects.all():
             manifest = version.manifest
             store_files(
@@ -80,6 +84,21 @@ def restore(path: Path) -> None:
         key.write_bytes(archive.read("secret_key"))
     for some in _batches(Comment.objects.select_related("current").iterator()):
         SearchEntry.index(some)
+
+
+def _skip_lost_numbers() -> None:
+    """Number new events past any that the site can have sent since the backup was made.
+
+    Otherwise a platform would take them for ones that it has had already.
+    """
+    for community in Community.objects.all():
+        last = community.events.order_by("number").last()
+        since = timezone.now() - (last.created_at if last else community.created_at)
+        lost = _MOST_EVENTS_A_SECOND * (max(int(since.total_seconds()), 0) + 60)
+        community.first_event_number = (
+            max(last.number if last else 0, community.first_event_number) + lost
+        )
+        community.save(update_fields=["first_event_number"])
 
 
 @contextmanager

@@ -107,7 +107,9 @@ class Change:
     def _write_events(self) -> None:
         numbers = Event.objects.filter(community=self.community).values_list("number", flat=True)
         last = numbers.order_by("-number").first() or 0
-        for number, event in enumerate(self._events, last + 1):
+        for number, event in enumerate(
+            self._events, max(last + 1, self.community.first_event_number)
+        ):
             event.number = number
         Event.objects.bulk_create(self._events)
         if news := [Outbox(event_id=e.pk) for e in self._events if _goes_to_the_outbox(e)]:

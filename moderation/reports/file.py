@@ -11,9 +11,9 @@ from ml.text.passages import LENGTH
 from moderation.appeals.outcomes import last_word
 from moderation.cases.complaints import follow_complaints
 from moderation.cases.lines import bump_version
-from moderation.intake.authors import author_ids, pseudonym, update_profiles
+from moderation.intake.authors import author_ids, pseudonym
 from moderation.intake.incoming import Incoming
-from moderation.intake.receive import receive, revision_with_text, store_accounts
+from moderation.intake.receive import receive, receive_account, revision_with_text
 from moderation.models import (
     Community,
     Decision,
@@ -95,13 +95,9 @@ def report_account(
     community: Community, author: str, profile: Mapping[str, Any], **report: Any
 ) -> tuple[Report, bool]:
     """Report an author's name and bio. `profile` is what the platform says of them now."""
-    with changing(community) as change:
-        id = author_ids(community, {author})[author]
-        update_profiles([(id, profile)])
-        if not (accounts := store_accounts(change, [id])):
-            raise Refused("This person was erased.", field="author")
-        change.write()
-        return file_report(community, accounts[0].external_id, **report)
+    if not (account := receive_account(community, author, profile)):
+        raise Refused("This person was erased.", field="author")
+    return file_report(community, account.external_id, **report)
 
 
 def correct_report(report: Report, reason: Reason, note: str) -> None:

@@ -16,7 +16,7 @@ _CAUSES = {
         "The address is private. The operator can allow it with FLAGDESK_PRIVATE_HOSTS."
     ),
     requests.exceptions.SSLError: (
-        "Its certificate is not trusted. The operator can add a CA with FLAGDESK_CA_FILE."
+        "Its certificate is not trusted. The operator can name a CA with SSL_CERT_FILE."
     ),
     requests.Timeout: "It did not answer in time.",
 }
@@ -35,7 +35,7 @@ class Answer(NamedTuple):
 def session_for(url: str) -> requests.Session:
     """Return a session that follows no redirect, and refuses private addresses not allowed."""
     config = Config(
-        ip_filter_enable=not _is_allowed(url),
+        ip_filter_enable=not is_allowed(url),
         ip_filter_allow_loopback_ips=False,
         never_redirect=True,
         default_timeout=(5, 15),
@@ -44,6 +44,7 @@ def session_for(url: str) -> requests.Session:
     session: requests.Session = Manager(config).get_session()
     # Or proxy variables and .netrc would apply.
     session.trust_env = False
+    session.verify = settings.CA_FILE or True
     return session
 
 
@@ -65,7 +66,7 @@ def _host_and_port(address: str) -> tuple[str | None, int]:
     return parts.hostname, parts.port or (80 if parts.scheme == "http" else 443)
 
 
-def _is_allowed(url: str) -> bool:
+def is_allowed(url: str) -> bool:
     scheme = urlsplit(url).scheme
     allowed = (_host_and_port(f"{scheme}://{host.strip()}") for host in settings.PRIVATE_HOSTS)
     try:

@@ -43,6 +43,8 @@ SETTINGS = [
     "privacy/",
     "connections/",
     "connections/new/discord/",
+    "connections/new/matrix/",
+    "connections/new/wordpress/",
 ]
 
 

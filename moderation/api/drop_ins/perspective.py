@@ -72,7 +72,9 @@ class Analyze(PerspectiveView):
             for name, threshold in thresholds.items()
             if _score(whole, name)["value"] >= threshold
         }
-        about = {"languages": languages or detected, "detectedLanguages": detected}
+        # The language that it was scored as. What the model cannot read, it takes for English.
+        read_as = (languages or detected) if whole.checked else ["en"]
+        about = {"languages": read_as, "detectedLanguages": detected}
         return Response({"attributeScores": scores, **about, **_token(sent)})
 
     def _is_unread(self, text: str, result: Result) -> bool:
@@ -81,6 +83,8 @@ class Analyze(PerspectiveView):
 
 
 class SuggestScore(PerspectiveView):
+    is_suggesting = True
+
     def post(self, request: Request) -> Response:
         sent = Fields(request.data)
         text, suggested, languages = sent.text(), sent.suggested(), sent.languages()

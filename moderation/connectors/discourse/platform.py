@@ -14,7 +14,7 @@ class DiscourseForm(ConnectionForm):
         label="The key's user",
         max_length=60,
         validators=[PLAIN],
-        help_text="A moderator's account that no person uses. Flagdesk reads all that it can see.",
+        help_text="A moderator's account that no person uses. Only public categories are read.",
     )
 
 

@@ -11,8 +11,8 @@ from django.utils import timezone
 from standardwebhooks import Webhook as Signer
 
 from moderation.api.answers import event_answer
-from moderation.connectors.http import HttpConnector, Rejected
-from moderation.delivery.connector import Gone
+from moderation.connectors.http import HttpConnector, Rejected, retry_after
+from moderation.delivery.connector import Gone, Unreachable
 from moderation.models import Event
 
 
@@ -26,7 +26,8 @@ class Webhook(HttpConnector):
 
     def carry_out(self, event: Event) -> None:
         data = {"community": self.connection.community.slug, **event_answer(event)}
-        id = f"msg_{event.community_id}_{event.number}"
+        # With its time, so that it differs from any event of a site that was restored or rebuilt.
+        id = f"msg_{event.community_id}_{event.number}_{event.created_at:%Y%m%d%H%M%S%f}"
         self._send(id, _type(event), event.created_at, data)
 
     def send_test(self) -> None:
@@ -47,12 +48,13 @@ class Webhook(HttpConnector):
             "webhook-timestamp": str(int(now.timestamp())),
             "webhook-signature": " ".join(Signer(key).sign(id, now, body) for key in keys),
         }
-        try:
-            self.request("POST", connection.address, most_bytes=1024, data=body, headers=headers)
-        except Rejected as error:
-            if error.status == 410:
-                raise Gone("It answered 410 Gone, so it was paused.") from None
-            raise
+        answer = self.request("POST", connection.address, 1024, data=body, headers=headers)
+        if answer.status == 410:
+            raise Gone("It answered 410 Gone, so it was paused.")
+        if answer.status == 429 or answer.status >= 500:
+            raise Unreachable(f"It answered {answer.status}.", retry_after(answer))
+        if answer.status >= 300:
+            raise Rejected(answer.status)
 
 
 def _type(event: Event) -> str:

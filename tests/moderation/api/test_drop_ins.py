@@ -80,7 +80,7 @@ def test_corals_request_is_scored_whatever_its_sites_language(client, key, text)
     answer = client.post(f"{ANALYZE}?key={key}", json.dumps(body), "application/json").json()
 
     assert (answer["attributeScores"]["TOXICITY"]["summaryScore"]["value"] > 0.8) == (text == RUDE)
-    assert answer["languages"] == ["de"]
+    assert answer["languages"] == ["en" if text == SPANISH else "de"]
 
 
 @pytest.mark.parametrize("content_type", ["", "text/plain", "application/x-www-form-urlencoded"])
@@ -187,3 +187,22 @@ def test_a_rotated_key_works_for_a_day_beside_the_new_one(as_ada, client, key, c
     with later(hours=25):
         assert work() == [400, 200]
     assert all(community.keys.values_list("scoring_only", flat=True))
+
+
+def test_corals_one_key_scores_and_suggests_and_does_no_more(perspective, community, client):
+    key = ApiKey.issue(community=community, scoring_only=True, suggests=True)
+    body = {
+        "comment": {"text": FINE},
+        "attributeScores": {"TOXICITY": {"summaryScore": {"value": 1}}},
+    }
+    perspective(key).analyze(body=asking(FINE)).execute()
+    perspective(key).suggestscore(body=body).execute()
+    assert taught(community) == {FINE: True}
+    assert (
+        client.get("/api/v1/events", headers={"Authorization": f"Bearer {key}"}).status_code == 403
+    )
+
+
+def test_a_language_that_the_model_cannot_read_is_not_echoed_as_checked(perspective, key):
+    answer = perspective(key).analyze(body=asking(SPANISH, languages=["es"])).execute()
+    assert (answer["languages"], answer["detectedLanguages"]) == (["en"], ["es"])

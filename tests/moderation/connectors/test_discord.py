@@ -1,196 +1,152 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from unittest.mock import AsyncMock
+from datetime import timedelta
+from unittest.mock import AsyncMock, Mock
 
+import aiohttp
 import discord
 import pytest
-import simcord
-from django.db import connections
 
 from annotate.exports.tables import history, labels
-from moderation.authors.sanctions import sanction
-from moderation.connectors.connections import set_mode
-from moderation.connectors.discord import runner as discord_runner
-from moderation.connectors.discord.bot import Bot, in_database
-from moderation.models import Author, Comment, Connection
+from moderation.authors.sanctions import sanction, undo_sanction
+from moderation.connectors.discord import runner
+from moderation.connectors.discord.bot import Bot
+from moderation.connectors.trouble import trouble
+from moderation.models import Connection, Delivery
 from moderation.review.decide import decide
-from moderation.review.undo import undo
-from tests.helpers import AT_RISK, FINE, RUDE, fresh, later, remove, score_all, seen, taught
-from tests.running import wait_until
+from tests.helpers import AT_RISK, FINE, RUDE, fresh, remove, seen, taught
+from tests.moderation.connectors.platforms import OnDiscord
+from tests.tab import Tab
 
-SERVER = 123456789012345678
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
 @pytest.fixture
-def play(as_ada):
-    """Return a function that runs a story on a simulated server, with the real bot in it."""
-    form = {"address": SERVER, "secret": "token"}
-    as_ada.post("/c/forum/settings/connections/new/discord/", form)
-    connection = Connection.objects.select_related("community").get()
-    set_mode(connection, "live")
-
-    async def run(story):
-        async with simcord.run(bot := Bot(connection)) as env:
-            guild = env.create_guild(id=SERVER)
-            tom, rita = (guild.add_member(env.create_user(name)) for name in ("tom", "rita"))
-            env.bot, env.channel, env.tom, env.rita = (
-                bot,
-                guild.create_text_channel("chat"),
-                tom,
-                rita,
-            )
-            await story(env)
-            await db(list)
-
-    def play(story):
-        # In a thread, as Playwright may already run a loop in this one.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, run(story)).result()
-
-    return play
+def there(on_discord):
+    return on_discord
 
 
-def db(work, *arguments):
-    return in_database(lambda: (work(*arguments), connections.close_all())[0])
+def warning():
+    return trouble(Connection.objects.get())
 
 
-async def deliver_after_the_grace(env):
-    with later(seconds=20):
-        await env.bot.deliver()
-    await env.settle()
+def test_a_deletion_is_read_and_another_server_is_not(there, community):
+    comment = there.comment(message := there.write(FINE))
+    there.run(there.tom.delete(message))
+    other = there.env.create_guild("Another server")
+    stranger = other.add_member(there.env.create_user("eve"))
+    there.run(stranger.send(other.create_text_channel("chat"), RUDE))
+    assert list(community.comments.filter(is_account=False)) == [comment]
+    assert fresh(comment).status == "deleted"
 
 
-def test_messages_edits_reports_and_deletions_reach_the_community(play, community):
-    async def story(env):
-        message = await env.tom.send(env.channel, FINE)
-        await env.tom.edit(message, RUDE)
-        answer = await env.rita.context_menu(env.channel, "Report", message)
-        # The simulator does not wait for the thread that stores it.
-        await asyncio.to_thread(wait_until, lambda: answer.response and answer.response.content, 5)
-        assert "moderators have your report" in answer.response.content
-        await env.tom.delete(message)
-
-        other = env.create_guild("Another server")
-        stranger = other.add_member(env.create_user("eve"))
-        await stranger.send(other.create_text_channel("chat"), RUDE)
-
-    play(story)
-
-    comment = community.comments.get()
-    assert [revision.text for revision in comment.revisions.order_by("pk")] == [FINE, RUDE]
-    assert (comment.status, comment.reports.count()) == ("deleted", 1)
-
-
-def test_a_removal_deletes_the_message_unless_it_is_undone_in_time(play, ana):
-    def decide():
-        _, spared = (remove(ana, comment) for comment in Comment.objects.order_by("pk"))
-        undo(ana, spared.batch)
-
-    async def story(env):
-        for text in (RUDE, FINE):
-            await env.tom.send(env.channel, text)
-        await db(decide)
-
-        await env.bot.deliver()
-        assert len(env.channel.history()) == 2
-        await deliver_after_the_grace(env)
-        assert [message.content for message in env.channel.history()] == [FINE]
-
-    play(story)
+def test_forwards_pictures_polls_and_bridged_messages_are_read(there):
+    forward = there.run(there.rita.forward(there.write(RUDE), there.channel))
+    picture = there.write("", attachments=[("cat.png", b"picture")])
+    channel = there.bot.get_channel(there.channel.id)
+    # The simulator's members cannot do these, so they are given to the bot as Discord would.
+    sent = there.run(there.bot.http.get_message(channel.id, picture.id)) | {"attachments": []}
+    question = {"question": {"text": "Who is the biggest idiot?"}, "layout_type": 1}
+    question |= {"answers": [{"answer_id": 1, "poll_media": {"text": "Tom"}}]}
+    question |= {"allow_multiselect": False, "expiry": "2999-01-01T00:00:00+00:00"}
+    bridge = {"id": "7", "username": "eve", "discriminator": "0", "avatar": None, "bot": True}
+    bridged, asked = (
+        discord.Message(state=there.bot._connection, channel=channel, data=sent | data)
+        for data in (
+            {"id": "1", "content": RUDE, "webhook_id": "7", "author": bridge},
+            {"id": "2", "poll": question},
+        )
+    )
+    for message in (bridged, asked):
+        there.run(there.bot.on_message(message))
+    there.report(picture)
+    assert [there.comment(one).revision.text for one in (forward, picture, bridged, asked)] == [
+        *(RUDE, "", RUDE),
+        "Who is the biggest idiot?\nTom",
+    ]
+    assert there.comment(picture).revision.attachments[0]["name"] == "cat.png"
 
 
-def test_a_restart_loses_no_deletion(play, forum):
-    forum.set(remove_threshold=0.8)
-
-    async def story(env):
-        await env.tom.send(env.channel, RUDE)
-        await db(score_all)
-        connection = await db(Connection.objects.select_related("community").get)
-
-        await env.restart_bot(restarted := Bot(connection))
-        await restarted.deliver()
-
-        assert env.channel.history() == []
-
-    play(story)
+def test_a_missing_permission_shows_to_the_admin(there, ana):
+    remove(ana, there.comment(there.write(RUDE)))
+    there.env.inject_error("DELETE", "/channels/*/messages/*", status=403, code=50013)
+    there.work()
+    assert "lacks the Manage Messages permission" in warning()
 
 
-def test_a_missing_permission_shows_to_the_admin(play, ana, as_ada):
-    async def story(env):
-        await env.tom.send(env.channel, RUDE)
-        await db(lambda: remove(ana, Comment.objects.get()))
-        env.inject_error("DELETE", "/channels/*/messages/*", status=403, code=50013)
-        await deliver_after_the_grace(env)
-
-    play(story)
-
-    assert "lacks the Manage Messages permission" in as_ada.get("/c/forum/").text
+def test_closed_direct_messages_leave_no_warning(there, ana):
+    sanction(ana, there.comment(there.write(RUDE)).author, "warn", "Be kind")
+    there.env.inject_error("POST", "/channels/*/messages", status=403, code=50007)
+    there.work()
+    assert (Delivery.objects.get().state, warning()) == ("skipped", "")
 
 
-def test_its_text_never_trains_and_is_not_exported(play, community, ana):
-    async def story(env):
-        await env.rita.context_menu(env.channel, "Report", await env.tom.send(env.channel, RUDE))
+def test_a_dropped_connection_is_tried_again(there, ana, monkeypatch):
+    remove(ana, there.comment(message := there.write(RUDE)))
+    with monkeypatch.context() as patched:
+        dropped = AsyncMock(side_effect=aiohttp.ServerDisconnectedError)
+        patched.setattr(discord.PartialMessage, "delete", dropped)
+        there.work()
+    assert "could not be reached" in warning()
+    there.work()
+    assert not there.shows(message, RUDE)
 
-    play(story)
-    remove(ana, community.comments.get())
 
+def test_the_staffs_shorter_timeout_is_given_back(there, ana):
+    author, member = there.comment(there.write(RUDE)).author, there.member()
+    there.run(member.timeout(timedelta(hours=1)))
+    theirs = there.member().timed_out_until
+    made = sanction(ana, author, "mute", "Be kind", days=2)
+    there.work()
+    undo_sanction(ana, made)
+    there.work()
+    assert there.member().timed_out_until == theirs.replace(microsecond=0)
+
+
+def test_its_text_never_trains_and_is_not_exported(there, community, ana):
+    remove(ana, there.comment(there.write(RUDE)))
     assert taught(community) == {}
     assert RUDE not in "".join([*labels(community).lines("csv"), *history(community).lines("csv")])
 
 
-def test_set_up_offers_automatic_removal_and_starts_as_a_trial(as_ada, community):
-    form = {"address": SERVER, "secret": "the-token", "removes": "on"}
-
-    page = as_ada.post("/c/forum/settings/connections/new/discord/", form, follow=True)
-
-    assert (fresh(community).remove_threshold, Connection.objects.get().mode) == (0.8, "trial")
-    assert "the-token" not in page.text
+def test_support_is_a_direct_message(there, ana):
+    decide(ana, seen(there.comment(there.write(AT_RISK))), "keep", support=True)
+    there.work()
+    assert sum("helpline" in str(call.json) for call in there.env.http_requests) == 1
 
 
-def test_a_warning_a_mute_and_a_ban_are_carried_out(play, ana):
-    def act():
-        for kind in ("warn", "mute", "ban"):
-            sanction(ana, Author.objects.get(), kind, "Be kind", days=60)
-
-    async def story(env):
-        await env.tom.send(env.channel, RUDE)
-        await db(act)
-        await deliver_after_the_grace(env)
-
-        changes = [call.method for call in env.http_requests if call.method != "GET"]
-        assert changes[-3:] == ["POST", "PATCH", "PUT"]
-        assert env.guild.get_ban(env.tom)
-
-    play(story)
-
-    assert [one.state for one in Connection.objects.get().deliveries.all()] == ["delivered"] * 3
+def test_a_trial_changes_nothing_there_or_in_the_policy_and_says_what_it_costs(as_ada, community):
+    assert (
+        "will not teach the model" in Tab(as_ada, "/c/forum/settings/connections/new/discord/").text
+    )
+    with OnDiscord(as_ada) as there:
+        Connection.objects.update(mode="trial")
+        there.work()
+        assert {call.method for call in there.env.http_requests} <= {"GET"}
+    assert fresh(community).remove_threshold is None
 
 
-def test_a_wrong_token_shows_to_the_admin(play, as_ada, monkeypatch):
-    monkeypatch.setattr(Bot, "login", AsyncMock(side_effect=discord.LoginFailure))
-    monkeypatch.setattr(discord_runner, "_SECONDS_AFTER_A_FAILURE", 0)
-    connection = Connection.objects.select_related("community").get()
+@pytest.mark.parametrize(
+    ("error", "said", "most_a_day"),
+    [
+        (discord.PrivilegedIntentsRequired(None), "Message Content Intent", 24),
+        (discord.LoginFailure(), "refused the bot's token", 24),
+        (aiohttp.ServerDisconnectedError(), "will start again", 150),
+    ],
+)
+def test_a_bot_that_cannot_start_says_why_and_seldom_signs_in(
+    as_ada, monkeypatch, error, said, most_a_day
+):
+    connection, seconds = OnDiscord(as_ada).connection, []
 
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, discord_runner.run_bot(connection)).result(10)
+    async def sleep(length):
+        seconds.append(length)
+        if sum(seconds) >= 24 * 3600:
+            raise asyncio.CancelledError
 
-    assert "refused the bot" in as_ada.get("/c/forum/").text
-
-
-@pytest.mark.parametrize(("is_undone", "sent"), [(False, 1), (True, 0)])
-def test_support_is_a_direct_message_unless_the_keep_is_undone_in_time(play, ana, is_undone, sent):
-    def act():
-        made = decide(ana, seen(Comment.objects.get()), "keep", support=True)
-        if is_undone:
-            undo(ana, made[0].batch)
-
-    async def story(env):
-        await env.tom.send(env.channel, AT_RISK)
-        await db(act)
-        await deliver_after_the_grace(env)
-
-        posts = [call for call in env.http_requests if call.method == "POST"]
-        assert sum("helpline" in str(call.json) for call in posts) == sent
-
-    play(story)
+    monkeypatch.setattr(Bot, "login", login := AsyncMock(side_effect=error))
+    monkeypatch.setattr(runner, "asyncio", Mock(wraps=asyncio, sleep=sleep))
+    with ThreadPoolExecutor(1) as thread, pytest.raises(asyncio.CancelledError):
+        thread.submit(asyncio.run, runner.run_bot(connection)).result(60)
+    assert said in warning()
+    assert 1 < login.call_count <= most_a_day

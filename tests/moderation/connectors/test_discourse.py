@@ -1,181 +1,159 @@
 import pytest
 
-from moderation.authors.sanctions import sanction, undo_sanction
-from moderation.connectors.connections import set_mode
-from moderation.models import Connection
+from moderation.authors.sanctions import sanction
+from moderation.connectors.trouble import trouble
+from moderation.models import Connection, Delivery
 from moderation.review.decide import decide
-from moderation.review.undo import undo
-from tests.helpers import (
-    AT_RISK,
-    FINE,
-    RUDE,
-    chatter,
-    deliver,
-    fresh,
-    keep,
-    remove,
-    score_all,
-    seen,
-    taught,
-)
-from tests.moderation.connectors.fake_discourse import BOT, KEY, Discourse
+from tests.helpers import AT_RISK, FINE, RUDE, chatter, fresh, keep, remove, seen, taught
+from tests.moderation.connectors.fake_discourse import STAFF_ONLY, THEN
 
 
 @pytest.fixture
-def discourse(as_ada, settings):
-    with Discourse() as fake:
-        settings.PRIVATE_HOSTS = [fake.host]
-        form = {"address": fake.url, "secret": KEY, "username": BOT}
-        as_ada.post("/c/forum/settings/connections/new/discourse/", form)
-        yield fake
+def there(on_discourse):
+    return on_discourse
 
 
-@pytest.fixture
-def live(discourse):
-    set_mode(Connection.objects.get(), "live")
-    return discourse
+def warning():
+    return trouble(Connection.objects.get())
 
 
-def poll():
-    Connection.objects.update(polled_at=None, backoff_until=None)
-    deliver()
-    score_all()
-
-
-def stored(community, post):
-    poll()
-    return community.comments.get(external_id=f"discourse/{post['id']}")
-
-
-def test_posts_and_flags_arrive_once_and_private_messages_never(discourse, community):
-    first = discourse.post(FINE)
+def test_replies_titles_and_flags_arrive_and_nothing_that_is_private(there, discourse, community):
+    topic, first = discourse.post(FINE, title=RUDE), discourse.post(FINE)
     reply = discourse.post("Buy pills", reply_to_post_number=first["post_number"])
-    discourse.flag(reply, type=8)
-    discourse.flag(discourse.post(RUDE, private=True))
-
-    poll()
-    comment = stored(community, reply)
-
-    assert community.comments.count() == 2
-    assert (comment.parent, comment.author.name) == ("discourse/1", "tom")
-    assert [(r.reporter.name, r.reason.slug) for r in comment.reports.all()] == [("rita", "spam")]
-
-
-def test_no_post_is_missed_after_a_long_pause(discourse, community):
-    stored(community, discourse.post(FINE))
-    for text in chatter(230):
-        discourse.post(text)
-
-    poll()
-    poll()
-
-    assert community.comments.count() == 231
+    for post in (topic, reply, *(discourse.post(RUDE, category=one) for one in (None, STAFF_ONLY))):
+        discourse.flag(post, type=8)
+    comment = there.comment(reply)
+    assert community.comments.filter(is_account=False).count() == 3
+    assert (comment.parent, comment.channel) == (f"discourse/{first['id']}", "General")
+    assert [(r.reporter.display_name, r.reason.slug) for r in comment.reports.all()] == [
+        ("rita", "spam")
+    ]
+    assert [one.text for one in there.comment(topic).revisions.all()] == [f"{RUDE}\n\n{FINE}"]
 
 
-def test_past_flag_decisions_become_labels(discourse, community):
-    labels = {text: number % 3 > 0 for number, text in enumerate(chatter(24))}
-    for text, agreed in labels.items():
-        discourse.flag(
-            discourse.post(text, hidden=agreed), status="approved" if agreed else "rejected"
-        )
-
-    poll()
-    poll()
-
-    assert taught(community) == labels
+def test_a_post_that_was_moved_among_the_staff_is_left_alone(there, discourse, ana):
+    remove(ana, there.comment(post := discourse.post(RUDE, title="Hello")))
+    discourse.topics[post["topic_id"]]["category_id"] = STAFF_ONLY
+    there.work()
+    assert (post["raw"], Delivery.objects.get().state) == (RUDE, "skipped")
 
 
-def test_a_trial_shows_what_it_would_have_done(discourse, community, ana, as_ada):
-    remove(ana, stored(community, post := discourse.post(RUDE)))
+@pytest.mark.parametrize("hidden_by_flags", [False, True])
+@pytest.mark.parametrize("holds", [False, True])
+@pytest.mark.parametrize("title", [None, "A rude title"])
+def test_neither_a_month_nor_an_edit_changes_what_was_taken_down(
+    there, discourse, forum, ana, title, holds, hidden_by_flags
+):
+    forum.set(hold_threshold=0.6 if holds else None)
+    post = discourse.post(RUDE, title, hidden=hidden_by_flags)
+    reply = discourse.post(FINE, topic_id=post["topic_id"])
+    discourse.flag(post)
+    comment = there.comment(post)
+    if not holds:
+        remove(ana, comment)
+    there.work()
+    discourse.author_edits(post, f"{RUDE} Still here.")
+    discourse.a_month_passes()
+    assert not any(there.shows(post, text) for text in (RUDE, f"{RUDE} Still here.", title))
+    assert there.shows(reply, FINE)
+    keep(ana, comment)
+    there.work()
+    assert all(there.shows(post, text) for text in (RUDE, title or RUDE))
+    assert (post["locked"], warning()) == (False, "")
 
-    deliver()
 
+def test_what_the_first_release_hid_is_saved_from_being_destroyed(there, discourse, ana):
+    Connection.objects.update(mode="trial")
+    remove(ana, there.comment(post := discourse.post(RUDE, "Hello")))
+    there.work()
+    post["hidden"] = True
+    Connection.objects.update(mode="live", progress={})
+    there.work()
+    discourse.a_month_passes()
+    assert (post["deleted_at"], there.shows(post, RUDE)) == (None, False)
+
+
+def test_keep_rejects_the_flag_and_not_the_posts_other_reviewable(there, discourse, ana):
+    discourse.flag(post := discourse.post(FINE))
+    keep(ana, there.comment(post))
+    there.work()
+    assert discourse.reviewables[post["id"]]["status"] == "rejected"
+
+
+def test_only_past_flags_that_judged_todays_text_become_labels(there, discourse, community):
+    gone = {"deleted_at": THEN}
+    past = [
+        ("approved", 4, {"hidden": True}, True),
+        ("approved", 8, gone, True),
+        ("rejected", 4, {}, False),
+        ("approved", 4, {}, None),
+        ("approved", 3, {"hidden": True}, None),
+        ("approved", 4, gone | {"user_deleted": True}, None),
+        ("approved", 4, {"hidden": True, "version": 2}, None),
+        ("rejected", 4, {"version": 2}, None),
+    ] * 3
+    texts = chatter(len(past))
+    for text, (status, type, state, _) in zip(texts, past, strict=True):
+        discourse.flag(discourse.post(text, **state), type=type, status=status)
+    Connection.objects.update(progress={})
+    there.work()
+    there.work()
+    wanted = {text: row[-1] for text, row in zip(texts, past, strict=True) if row[-1] is not None}
+    assert taught(community) == wanted
+
+
+def test_a_trial_shows_what_it_would_have_done(there, discourse, ana, as_ada):
+    Connection.objects.update(mode="trial")
+    remove(ana, there.comment(discourse.post(RUDE)))
+    there.work()
     page = as_ada.get(f"/c/forum/settings/connections/{Connection.objects.get().pk}/").text
-    assert "Delete the post" in page
-    assert "Trial only" in page
-    assert post["deleted_at"] is None
+    assert all(said in page for said in ("Remove the comment", "Trial only"))
     assert {call.method for call in discourse.calls} == {"GET"}
 
 
-@pytest.mark.parametrize("flagged", [False, True])
-@pytest.mark.parametrize("number", [1, 2])
-def test_remove_and_undo_are_carried_out_and_a_topic_keeps_its_replies(
-    live, community, ana, flagged, number
-):
-    post = live.post(RUDE, post_number=number)
-    if flagged:
-        live.flag(post)
-
-    decision = remove(ana, stored(community, post))
-    deliver()
-    assert (post["hidden"], bool(post["deleted_at"])) == (number == 1, number == 2)
-    assert "pending" not in [one["status"] for one in live.reviewables.values()]
-
-    undo(ana, decision.batch)
-    deliver()
-    assert (post["hidden"], post["deleted_at"]) == (False, None)
-
-
-def test_keep_rejects_the_flags_and_restores_nothing_that_staff_deleted(live, community, ana):
-    flagged, deleted = live.post(FINE), live.post(RUDE)
-    live.flag(flagged)
-    comments = [stored(community, post) for post in (flagged, deleted)]
-    deleted["deleted_at"] = "2026-01-02T00:00:00.000Z"
-
-    for comment in comments:
-        keep(ana, comment)
-    deliver()
-
-    assert live.reviewables[flagged["id"]]["status"] == "rejected"
-    assert deleted["deleted_at"]
-
-
-def test_a_held_post_is_hidden_until_it_is_kept(live, forum, community, ana):
-    forum.set(hold_threshold=0.6)
-    comment = stored(community, post := live.post(RUDE))
-
-    deliver()
-    poll()
-    assert post["hidden"]
-    assert not comment.reports.exists()
-
-    keep(ana, comment)
-    deliver()
-    assert not post["hidden"]
-
-
-def test_a_wrong_key_or_a_site_that_is_no_forum_is_explained(discourse):
-    connection = Connection.objects.get()
+def test_a_wrong_key_or_a_site_that_is_no_forum_is_explained(there, discourse):
     Connection.objects.update(secret="wrong")
-    poll()
-    assert "Check the key" in fresh(connection).error
-
+    there.work()
+    assert "Check the key" in warning()
     discourse.answer = lambda call: (200, {"hello": "world"})
-    poll()
-    assert "not in the form" in fresh(connection).error
+    there.work()
+    assert "not in the form" in warning()
 
 
-def test_sanctions_are_carried_out_on_the_forums_own_users(live, forum, community, ana):
-    author, stranger = stored(community, live.post(RUDE)).author, forum.post(author="rita").author
-
-    for kind in ("warn", "mute", "ban"):
-        last = sanction(ana, author, kind, "Be kind", days=2)
-    undo_sanction(ana, last)
-    sanction(ana, stranger, "ban", "Not on this forum")
-    deliver()
-
-    assert [call.path for call in live.calls if call.method != "GET"] == [
-        "/posts.json",
-        *(f"/admin/users/2/{penalty}.json" for penalty in ("silence", "suspend", "unsuspend")),
-    ]
-    assert set(Connection.objects.get().deliveries.values_list("state", flat=True)) == {"delivered"}
+def test_a_ban_follows_a_new_name_and_spares_a_namesake_elsewhere(there, discourse, forum, ana):
+    author, namesake = there.comment(discourse.post(RUDE)).author, forum.post(author="tom").author
+    discourse.users[2]["username"] = "thomas"
+    sanction(ana, namesake, "mute", "Not on this forum", days=1)
+    sanction(ana, author, "ban", "Spam")
+    there.work()
+    assert there.sanctions() == {"ban"}
 
 
-def test_support_is_a_private_message(live, community, ana):
-    comment = stored(community, live.post(AT_RISK))
+def test_a_ban_of_someone_who_is_gone_is_not_shown_as_delivered(there, discourse, ana):
+    sanction(ana, there.comment(post := discourse.post(RUDE)).author, "ban", "Spam")
+    del discourse.users[2], discourse.posts[post["id"]]
+    there.work()
+    assert Delivery.objects.get().state == "skipped"
 
-    decide(ana, seen(comment), "keep", support=True)
-    deliver()
 
-    (call,) = [call for call in live.calls if call.method != "GET"]
-    assert (call.path, b"findahelpline" in call.body) == ("/posts.json", True)
+def test_a_ban_waits_for_the_end_of_the_staffs_shorter_one(there, discourse, ana):
+    there.staff_bans()
+    discourse.users[2]["suspended_till"] = "2999-01-01T00:00:00Z"
+    sanction(ana, there.comment(discourse.post(RUDE)).author, "ban", "Spam")
+    there.work()
+    assert "staff's own ban stands" in warning()
+    discourse.users[2]["suspended_till"] = None
+    there.work()
+    assert (there.sanctions(), warning()) == ({"ban"}, "")
+
+
+def test_an_author_whom_the_first_release_stored_by_name_stays_one_person(there, discourse, forum):
+    earlier = forum.post(id="discourse/900", author="tom").author
+    assert there.comment(discourse.post(FINE)).author == earlier
+    assert fresh(earlier).external_id == "discourse/2"
+
+
+def test_support_is_a_private_message(there, discourse, ana):
+    decide(ana, seen(there.comment(discourse.post(AT_RISK))), "keep", support=True)
+    there.work()
+    assert ["findahelpline" in text for text in discourse.messages] == [True]

@@ -9,7 +9,8 @@ from django.core.management import call_command
 from django.utils import timezone
 from standardwebhooks import Webhook
 
-from moderation.connectors.connections import connect
+from moderation.connectors.connections import connect, set_mode
+from moderation.connectors.trouble import trouble
 from moderation.connectors.worker import start_deliveries
 from moderation.delivery.feed import feed
 from moderation.review.undo import undo
@@ -73,7 +74,7 @@ def test_after_a_days_outage_everything_arrives_and_the_last_status_is_last(
         with later(hours=hour):
             (keep if hour % 2 else remove)(ana, comments[hour % 5])
             deliver()
-    assert "is failing. It answered 503." in as_ada.get("/c/forum/").text
+    assert "needs attention. It answered 503." in as_ada.get("/c/forum/").text
     tried = {call.headers["webhook-id"] for call in endpoint.calls}
     endpoint.status, endpoint.calls = 200, []
 
@@ -163,7 +164,7 @@ def test_a_name_that_leads_to_a_private_address_is_refused(forum, community, end
     with patch.object(socket, "getaddrinfo", return_value=loopback):
         deliver()
 
-    assert "address is private" in fresh(webhook).error
+    assert "address is private" in trouble(fresh(webhook))
     assert endpoint.calls == []
 
 
@@ -216,3 +217,21 @@ def test_the_feed_skips_nothing_while_many_commit_at_once(forum, community, ana)
     at_once(work, [None, 0, 1, 2, 3])
 
     assert read == list(range(1, 121))
+
+
+def test_one_success_does_not_hide_a_delivery_that_is_stuck(forum, webhook, endpoint):
+    endpoint.status = 400
+    forum.post()
+    deliver()
+    endpoint.status = 204
+    forum.post()
+    deliver()
+    assert "has not been done. It answered 400" in trouble(fresh(webhook))
+
+
+def test_a_paused_connection_warns_once_something_waits(forum, webhook):
+    set_mode(webhook, "paused")
+    assert not trouble(fresh(webhook))
+    forum.post()
+    deliver()
+    assert "paused" in trouble(fresh(webhook))

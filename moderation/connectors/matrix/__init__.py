@@ -1,0 +1,1 @@
+"""A bot in Matrix rooms, through the client-server API."""

@@ -1,0 +1,1 @@
+"""WordPress's comments, through its REST API."""
