@@ -1,5 +1,4 @@
-# Not the slim image: pycld2 has no wheel for this Python, and is compiled.
-FROM python:3.14
+FROM python:3.14-slim
 
 ENV PIP_NO_CACHE_DIR=1 \
     PYTHONUNBUFFERED=1 \
@@ -11,8 +10,8 @@ RUN useradd --create-home --uid 1000 flagdesk \
 
 # Dependencies first, so that a change of code does not install them again.
 COPY requirements.txt /tmp/
-RUN pip install --requirement /tmp/requirements.txt 'discord.py>=2.7,<3'
-RUN --mount=target=/source,rw pip install --no-deps /source
+RUN pip install --requirement /tmp/requirements.txt
+RUN --mount=target=/source,rw pip install '/source[discord,neural]'
 
 USER flagdesk
 WORKDIR /data

@@ -9,6 +9,7 @@ x-flagdesk: &flagdesk
   environment:
     DATABASE_URL: postgres://flagdesk:${POSTGRES_PASSWORD:?set it in .env}@postgres/flagdesk
     REDIS_URL: redis://redis:6379/0
+    WEB_CONCURRENCY: 2
   volumes: [data:/data, cache:/cache]
   depends_on:
     postgres: { condition: service_healthy }

@@ -1,10 +1,16 @@
 from celery import shared_task
 
+from annotate import waking
 from annotate.authors import ties
 from annotate.explore import runs as explorations
 from annotate.labelling import jobs, second_opinions
 from annotate.rules import learn
-from annotate.training import runs, schedule, watch
+from annotate.training import runs, schedule
+
+
+@shared_task
+def wake_training() -> None:
+    waking.wake_training()
 
 
 @shared_task
@@ -24,6 +30,8 @@ def schedule_training() -> None:
 
 @shared_task
 def watch_models() -> None:
+    from annotate.training import watch
+
     watch.watch_models()
 
 

@@ -34,7 +34,8 @@ class Moderator:
         self.api, self.url, self.session = site.api(token), site.url, requests.Session()
         self.platform = site.api(site.key)
         self.session.get(link)
-        self.page = self._post(link.removeprefix(site.url), {})
+        self._post(link.removeprefix(site.url), {})
+        self.page = self.get("")
 
     def get(self, path):
         answer = self.session.get(f"{self.url}/c/{SLUG}/{path}")

@@ -84,7 +84,8 @@ def key_presses(site):
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(site.run("add_member", SLUG, "typist")[0])
-        page.wait_for_url(f"**/c/{SLUG}/")
+        page.wait_for_url("**/password/new/")
+        page.goto(f"{site.url}/c/{SLUG}/")
         yield "Key press to next case, p95", p95()
 
         file = write_csv(site.folder / "more.csv", [sent for sent, _ in comments(150_000, seed=1)])

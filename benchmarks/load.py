@@ -72,7 +72,7 @@ def webhooks(site, endpoint):
     """Time the delivery of 10,000 webhooks that built up while the worker was stopped."""
     platform = site.api(site.run("add_community", "hooks")[-1])
     site.connect_webhook("hooks", endpoint.url)
-    (worker,) = site.processes("delivery@")
+    (worker,) = site.processes("scoring@")
     worker.suspend()
     send(platform, ["ok"] * 10_000, "w")
     wait_until(lambda: all_scored(site))

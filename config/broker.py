@@ -23,8 +23,11 @@ class Channel(filesystem.Channel):
     def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:  # type: ignore[override]
         # Kombu writes in place, and a worker that reads half a file dies.
         draft = Path(self.data_folder_in, f"{time.time_ns()}_{uuid.uuid4()}.draft")
-        draft.write_text(dumps(payload))
-        draft.rename(draft.with_suffix(f".{queue}.msg"))
+        try:
+            draft.write_text(dumps(payload))
+            draft.rename(draft.with_suffix(f".{queue}.msg"))
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 class Transport(filesystem.Transport):

@@ -11,6 +11,8 @@ usage: flagdesk COMMAND [options]
   serve           run the site and its workers
   add_community   create a community and print its API key
   add_member      add a moderator or admin, and print their sign-in link and token
+  reset_two_factor
+                  turn off two-factor sign-in for someone who has lost their app
   ingest          load comments from a file
   score           print a score for each row of a file
   evaluate        measure a model on a labelled file
@@ -20,7 +22,7 @@ usage: flagdesk COMMAND [options]
   backup          write the whole site to one file
   restore         load a backup into a new site
   discord         run the Discord bots
-  export          print a community's labels or history
+  export          print a community's labels, history or admin log
 
 `flagdesk COMMAND --help` explains one. `flagdesk help` lists Django's commands too."""
 

@@ -9,6 +9,9 @@ def without_paths(record: logging.LogRecord) -> bool:
     """Log a request's route in place of its path, which may hold an id or a secret."""
     if request := getattr(record, "request", None):
         match = getattr(request, "resolver_match", None)
+        # Its 503 is an answer, and the usual one while a site starts.
+        if match and match.route == "healthz" and not record.exc_info:
+            return False
         record.msg = "%s on %s"
         record.args = (
             getattr(record, "status_code", "Error"),

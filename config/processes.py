@@ -1,57 +1,29 @@
-"""The processes that make up a site, and a small supervisor for running them all at once."""
+"""The processes that make up a site."""
 
-import signal
-import subprocess
 import sys
-import threading
-from collections.abc import Callable
 
+# Each can run by itself, as in a container.
 ROLES = ("web", "scoring", "delivery", "training", "chores", "beat")
-_GRACE_SECONDS = 5
+# The roles that `serve` gives to one process. Each process costs 100 MB or more.
+TOGETHER = "scoring,delivery,chores"
+_CELERY = "celery --app config.celery --quiet"
 # These use every core, and must give way to whoever waits for an answer.
-_HEAVY = {"scoring": 5, "training": 10}
+_NICENESS = {"scoring": 5, TOGETHER: 5, "training": 10}
 
 
-def command(role: str, *, address: str) -> list[str]:
-    celery = "celery --app config.celery --quiet"
+def command(role: str, *, address: str, runner: str = "") -> list[str]:
+    """Return the role's command line. `runner` is a module to run it through."""
     if role == "web":
-        line = "gunicorn config.wsgi --workers 2 --threads 4 --graceful-timeout 3"
+        # One process, unless WEB_CONCURRENCY asks gunicorn for more.
+        line = "gunicorn config.wsgi --threads 8 --graceful-timeout 3"
         line += " --log-level warning --no-control-socket --limit-request-line 8190"
         rest = ["--bind", address]
     elif role == "beat":
-        line, rest = f"{celery} beat --scheduler celery.beat.Scheduler", []
+        line, rest = f"{_CELERY} beat --scheduler celery.beat.Scheduler", []
     else:
-        # One task at a time: scoring already uses every core.
-        line = f"{celery} worker --pool solo --without-gossip --without-mingle --without-heartbeat"
-        rest = ["--queues", role, "--hostname", f"{role}@%h"]
-    politely = ["nice", "-n", str(_HEAVY[role])] if role in _HEAVY else []
-    return [*politely, sys.executable, "-P", "-m", *line.split(), *rest]
-
-
-def supervise(commands: dict[str, list[str]], each_second: Callable[[], None]) -> None:
-    """Run the commands, and start again any that dies, until a signal says to stop."""
-    stopping = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: stopping.set())
-    children = {role: subprocess.Popen(line) for role, line in commands.items()}
-    try:
-        while not stopping.wait(1):
-            for role, child in children.items():
-                if child.poll() is not None:
-                    print(f"The {role} process stopped; starting it again.", file=sys.stderr)
-                    children[role] = subprocess.Popen(commands[role])
-            each_second()
-    finally:
-        _stop(list(children.values()))
-
-
-def _stop(children: list[subprocess.Popen[bytes]]) -> None:
-    for child in children:
-        child.terminate()
-    for child in children:
-        try:
-            child.wait(_GRACE_SECONDS)
-        except subprocess.TimeoutExpired:
-            # Safe at any moment: unfinished work is still in the database.
-            child.kill()
-            child.wait()
+        # A thread for each task, so that none waits behind another; see celery.py.
+        line = f"{_CELERY} worker --pool threads --concurrency 40"
+        line += " --without-gossip --without-mingle --without-heartbeat"
+        rest = ["--queues", role, "--hostname", f"{role.partition(',')[0]}@%h"]
+    politely = ["nice", "-n", str(_NICENESS[role])] if role in _NICENESS else []
+    return [*politely, sys.executable, "-P", "-m", *f"{runner} {line}".split(), *rest]

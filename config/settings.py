@@ -103,7 +103,13 @@ LOCALE_PATHS = [BASE_DIR / "templates" / "locale"]
 TIME_ZONE = env.str("FLAGDESK_TIME_ZONE", "UTC")
 
 if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}}
+    # A server-side cursor would not survive PgBouncer's pooling.
+    _options = {"CONN_HEALTH_CHECKS": True, "DISABLE_SERVER_SIDE_CURSORS": True}
+    DATABASES = {"default": env.db_url("DATABASE_URL") | _options}
+    STORAGES = {
+        "default": {"BACKEND": "moderation.models.stored_file.DatabaseStorage"},
+        "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    }
 else:
     DATABASES = {
         "default": {
@@ -119,7 +125,7 @@ else:
 DATABASES["default"]["CONN_MAX_AGE"] = 600
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-# Model files are kept here, through Django's storage API. Nothing serves them.
+# On SQLite, model files are kept here, through Django's storage API. Nothing serves them.
 MEDIA_ROOT = DATA_DIR / "files"
 STATIC_URL = "static/"
 STATICFILES_DIRS = [BASE_DIR / "templates" / "static"]
@@ -207,14 +213,18 @@ SPECTACULAR_SETTINGS = {
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object]
 if redis_url := env.str("REDIS_URL", ""):
     CELERY_BROKER_URL = redis_url
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "max_retries": 0}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "socket_connect_timeout": 1,
+        "socket_timeout": 2,
+        "max_retries": 0,
+    }
     if redis_url.startswith("rediss://") and "ssl_cert_reqs" not in redis_url:
         # Kombu would check nothing.
         CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 else:
     CELERY_BROKER_URL = "filesystem://localhost//"
     CELERY_BROKER_TRANSPORT = "config.broker:Transport"
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "broker"), "polling_interval": 0.05}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "broker"), "polling_interval": 0.15}
 # A message only wakes a worker, so a request never waits to send one again.
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True

@@ -13,7 +13,7 @@ def _warm_up() -> None:
     from ml.serving.files import base_model
 
     resolve("/healthz")
-    base_model().score(["hello"])
+    base_model().score(["hello, and welcome to the forum"])
 
 
 _warm_up()

@@ -13,6 +13,7 @@ from moderation.privacy.evidence.release import release_due_evidence
 from moderation.record.wake import wake
 from moderation.reports import receipt_mail
 from moderation.scoring import waves, worker
+from moderation.scoring.damage import check_models
 from moderation.web.once import forget_old_submissions
 
 
@@ -38,6 +39,7 @@ def tidy() -> None:
     forget_old_deliveries()
     forget_old_submissions()
     release_due_evidence()
+    check_models()
 
 
 @shared_task

@@ -4,10 +4,11 @@ import math
 from datetime import timedelta
 
 import numpy as np
-from django.db.models import F, Max, Q
+from django.db.models import F
 from django.db.models.functions import Length
 from django.utils import timezone
 
+from annotate.authors.due import due_networks
 from annotate.models import Network, Standing
 from ml.authors.risk import History, Ranking, rank
 from moderation.models import Community
@@ -22,19 +23,12 @@ _MIN_PAUSE = timedelta(minutes=2)
 
 
 def rank_authors() -> None:
-    due = Network.objects.filter(Q(rests_until=None) | Q(rests_until__lte=timezone.now()))
-    for network in due.select_related("community"):
-        community, began = network.community, timezone.now()
-        state = [
-            network.cursor,
-            community.events.aggregate(last=Max("number"))["last"],
-            community.labels.count(),
-        ]
-        if state != network.ranked:
-            aucs = _rank(community)
-            pause = max(_PAUSE_FACTOR * (timezone.now() - began), _MIN_PAUSE)
-            done = {"ranked": state, "ranked_at": began, "rests_until": began + pause, "aucs": aucs}
-            Network.objects.filter(pk=network.pk).update(**done)
+    for network, state in due_networks().items():
+        began = timezone.now()
+        aucs = _rank(network.community)
+        pause = max(_PAUSE_FACTOR * (timezone.now() - began), _MIN_PAUSE)
+        done = {"ranked": state, "ranked_at": began, "rests_until": began + pause, "aucs": aucs}
+        Network.objects.filter(pk=network.pk).update(**done)
 
 
 def _rank(community: Community) -> tuple[float, float] | None:

@@ -5,10 +5,10 @@ from django import forms
 
 from annotate.desk.filters import POLICY, Filters
 from annotate.display.wording import CATEGORY_NAMES
-from ml.text.languages import LANGUAGES, language_name
 from moderation.models import Community, Member, User, Verdict
 from moderation.models.case import NOTE_LENGTH
 from moderation.models.comment import ID_LENGTH
+from moderation.record.languages import LANGUAGES, language_name
 from moderation.web.forms import Paragraphs
 
 _LARGEST_ID = 2**63 - 1

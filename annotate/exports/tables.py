@@ -17,6 +17,7 @@ from annotate.models import LabellingJob
 from moderation.labels.standing import standing_labels, with_drawn_chance
 from moderation.models import Community
 from moderation.models.origin import MAY_TRAIN
+from moderation.record.batches import in_batches
 from moderation.record.text import for_spreadsheet
 
 FORMATS = {"csv": "text/csv", "jsonl": "application/jsonl"}
@@ -30,7 +31,7 @@ class Export:
     columns: dict[str, str]
 
     def lines(self, format: str) -> Iterator[str]:
-        stored = self.rows.order_by("pk").values_list(*self.columns.values()).iterator()
+        stored = chain.from_iterable(in_batches(self.rows, *self.columns.values()))
         # The id is always first. An upload's ends in the one that its own file gave it.
         rows = ((_UPLOAD.sub("", str(id)), *rest) for id, *rest in stored)
         if format == "jsonl":
@@ -81,7 +82,7 @@ def answers(job: LabellingJob) -> Export:
 
 def admin_log(community: Community) -> Export:
     about = {name: name for name in ("area", "action", "before", "after")}
-    return Export(community.admin_log.all(), {"id": "pk", "at": "created_at", "by": "who"} | about)
+    return Export(community.admin_log.all(), {"id": "id", "at": "created_at", "by": "who"} | about)
 
 
 EXPORTS = {"labels": labels, "history": history, "admin-log": admin_log}

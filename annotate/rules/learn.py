@@ -20,15 +20,18 @@ _ORDINARY = 1000
 def learn_rules() -> None:
     """Learn again each rule whose examples have changed, and learn those that are needed."""
     for community in Community.objects.filter(rules__retired=False).distinct():
-        needed = set(community.learned_rules.values_list("key", flat=True))
-        needed.update(community.rules.filter(opens_cases=True).values_list("key", flat=True))
-        for automation in community.automations.filter(
-            retired=False, when__has_key="rule_at_least"
-        ):
-            needed |= rules_named(automation)
-        if needed and bert_of(community).ready:
+        if (needed := needed_rules(community)) and bert_of(community).ready:
             for rule in community.rules.filter(retired=False, key__in=needed):
                 learn(rule)
+
+
+def needed_rules(community: Community) -> set[str]:
+    """Return the keys of those that have been learned, or that the policy acts on."""
+    needed = set(community.learned_rules.values_list("key", flat=True))
+    needed.update(community.rules.filter(opens_cases=True).values_list("key", flat=True))
+    for automation in community.automations.filter(retired=False, when__has_key="rule_at_least"):
+        needed |= rules_named(automation)
+    return needed
 
 
 def learn(rule: Rule) -> RuleHead:

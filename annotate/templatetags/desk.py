@@ -16,9 +16,9 @@ from annotate.display import markup, wording
 from annotate.display.attachments import is_a_picture
 from annotate.display.veils import veiled
 from annotate.labelling.items import open_to
-from ml.text.languages import language_name
 from moderation.cases.queue import is_meant_for
 from moderation.models import Comment, Member, Revision, Rule, Score
+from moderation.record.languages import language_name
 
 register = template.Library()
 register.filter(language_name)

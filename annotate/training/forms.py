@@ -4,7 +4,8 @@ from django import forms
 from django.conf import settings
 
 from annotate.training.earned import PRECISIONS
-from ml.training.recipes import DEFAULT, ENCODERS, RECIPES, options_of
+from ml.neural import NEEDS_THE_EXTRA
+from ml.training.recipes import DEFAULT, ENCODERS, RECIPES, is_installed, options_of
 
 
 class RecipeForm(forms.Form):
@@ -19,6 +20,12 @@ class RecipeForm(forms.Form):
         help_text="For comments that are not in English, pick a multilingual one.",
     )
     frozen = forms.BooleanField(label="Freeze the encoder: faster, and less exact", required=False)
+
+    def clean_recipe(self) -> str:
+        recipe: str = self.cleaned_data["recipe"]
+        if not is_installed(recipe):
+            raise forms.ValidationError(NEEDS_THE_EXTRA)
+        return recipe
 
     def options(self) -> dict[str, Any]:
         taken = options_of(self.cleaned_data["recipe"])

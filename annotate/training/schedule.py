@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotate.models import TrainingRun
 from annotate.training.runs import ask_for_training, end_dead_runs
 from ml.training.recipes import DEFAULT
-from moderation.models import Community
+from moderation.models import Community, Notice
 from moderation.record.errors import Conflict
 from moderation.scoring.live_model import has_an_old_base
 
@@ -36,10 +36,12 @@ def labels_until_the_next_run(community: Community) -> int:
 
 
 def _is_due(community: Community) -> bool:
-    """Whether labels have grown, or the live version has erased text or an old base."""
+    """Whether labels have grown, or the live version has erased text, damage or an old base."""
     live, now = community.live_model, timezone.now()
     if not (last := community.training_runs.defer("results").order_by("pk").last()):
         return has_an_old_base(community) or not labels_until_the_next_run(community)
+    if community.notices.filter(kind=Notice.Kind.DAMAGED, updated_at__gt=last.created_at).exists():
+        return True
     if last.state == TrainingRun.State.FAILED:
         return last.created_at < now - _PAUSE_AFTER_A_FAILURE
     tried = community.training_runs.filter(results__replaces_an_old_base=True)

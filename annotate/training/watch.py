@@ -1,13 +1,12 @@
 """Watch the live version on the labels that come after it, and step back if it is clearly worse."""
 
 from contextlib import suppress
-from datetime import timedelta
 
 import numpy as np
-from django.db.models import F, Q
-from django.utils import timezone
+from django.db.models import F
 
 from annotate.training.earned import keep_earned
+from annotate.training.watched import watched
 from ml.training.community import gate
 from moderation.alerts.notices import raise_notice
 from moderation.labels.standing import standing_labels
@@ -17,17 +16,12 @@ from moderation.record.errors import Conflict
 from moderation.scoring.versions import make_live
 
 _NEWEST = 1000
-# Long enough for the scores of imported labels to have been stored.
-_LATELY = timedelta(minutes=30)
 
 
 def watch_models() -> None:
-    in_use = Community.objects.filter(Q(live_model__isnull=False) | Q(earned_at__isnull=False))
-    for community in in_use.select_related("live_model"):
-        last = community.labels.order_by("-pk").values_list("created_at", flat=True).first()
-        if last and last > timezone.now() - _LATELY:
-            _watch(community)
-            keep_earned(community)
+    for community in watched():
+        _watch(community)
+        keep_earned(community)
 
 
 def _watch(community: Community) -> None:

@@ -13,21 +13,23 @@ from filelock import FileLock
 from safetensors.numpy import load, load_file
 
 from ml.compiling.graph import Graph, merged
-from ml.serving.encoders import Encoder
+from ml.serving.encoders import Encoder, compiled_digest, is_compiled
 from ml.serving.runtime import has_gpu
 
 
 def compile_once(folder: Path, encoder: Encoder, adapter: bytes) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
-        if folder.exists():
+        if is_compiled(folder):
             return
+        shutil.rmtree(folder, ignore_errors=True)
         source = encoder.fetch()
         # The folder appears whole or not at all.
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             draft = Path(scratch, "draft")
             draft.mkdir()
             _export(source, encoder, adapter, draft)
+            (draft / "sha256").write_text(compiled_digest(draft))
             draft.rename(folder)
 
 

@@ -9,6 +9,7 @@ from sklearn.preprocessing import normalize
 from ml.authors.traits import is_bad, words_of
 from ml.explore.clustering import BATCH_SIZE, DROPPED, MAX_FITTED, Clustering, k_means, nearest
 from ml.explore.findings import CannotExplore
+from ml.neural import NEEDS_THE_EXTRA, has_the_extra
 from ml.progress import ProgressCallback
 from ml.scores import Floats
 from ml.text.languages import detect
@@ -82,6 +83,8 @@ def _bag_of_words(words: list[Words]) -> Vectorizer:
 
 
 def _embedding(method: str, words: list[Words]) -> Vectorizer:
+    if not has_the_extra():
+        raise CannotExplore(NEEDS_THE_EXTRA)
     # Only these two methods should load torch.
     from ml.explore.skip_gram import fit_skip_gram
 

@@ -17,7 +17,7 @@ from cachetools import LRUCache
 from tokenizers import Tokenizer
 
 from ml.scores import Floats
-from ml.serving.encoders import Encoder, compiled_folder
+from ml.serving.encoders import Encoder, compiled_folder, is_compiled
 from ml.serving.runtime import OnnxTextModel, has_gpu
 
 logger = logging.getLogger(__name__)
@@ -41,11 +41,14 @@ class Bert:
         self._folder = compiled_folder(self.sha256)
         self._lock = threading.Lock()
         self._runtime: OnnxTextModel | None = None
-        self._preparer = threading.Thread(target=self._prepare_until_ready, daemon=True)
+        self._is_whole = False
+        self._preparer: threading.Thread | None = None
 
     @property
     def ready(self) -> bool:
-        return self._runtime is not None or self._folder.exists()
+        """Whether it is compiled. A damaged file is as good as none, so it is compiled again."""
+        self._is_whole = self._is_whole or is_compiled(self._folder)
+        return self._is_whole
 
     @cached_property
     def remembering(self) -> Bert:
@@ -72,13 +75,19 @@ class Bert:
 
     def prepare_in_background(self) -> None:
         with self._lock:
-            if not self.ready and self._preparer.ident is None:
+            if not self.ready and not (self._preparer and self._preparer.is_alive()):
+                self._preparer = threading.Thread(target=self._prepare_until_ready, daemon=True)
                 self._preparer.start()
 
     def predict(self, passages: Sequence[str]) -> Floats:
         """Return a row for each passage, from its most toxic window: logits, then a vector."""
         with self._lock:
-            self._runtime = self._runtime or _load(self._folder)
+            if not self._runtime:
+                # It may have been a long time since it was looked at.
+                self._is_whole = is_compiled(self._folder)
+                if not self._is_whole:
+                    raise BertUnavailable("The compiled model is missing or damaged.")
+                self._runtime = _load(self._folder)
         windows, owners = self._runtime.predict_many(passages)
         # Most toxic first, so that np.unique finds that one of each passage's windows.
         order = np.argsort(-windows[:, 0], kind="stable")

@@ -9,6 +9,8 @@ import phonenumbers
 from linkify_it import LinkifyIt
 from linkify_it.tlds import TLDS
 
+from ml.text.words import cached_if_short
+
 # The libraries are slow, so they see only what these find.
 _DOT_IN_A_WORD = re.compile(r"\.[^\W\d]{2}|://")
 _MANY_DIGITS = re.compile(r"[+(\d][\d ().\-]{7,20}\d")
@@ -61,7 +63,7 @@ def _name(mention: re.Match[str]) -> str:
     return "" if any(map(str.isdigit, mention[1])) else mention[1]
 
 
-@lru_cache(maxsize=10_000)
+@cached_if_short
 def _link(part: str) -> str:
     for found in reversed(_finder().match(part) or []) if len(part) <= _LONGEST_LINK else []:
         if found.schema == "mailto:":

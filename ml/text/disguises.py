@@ -1,15 +1,16 @@
 """Undo the spellings that people use to slip past a filter."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 
 import emoji
 import regex
 from anyascii import anyascii
 
 from ml.scores import Span
+from ml.text.unicode import normalised
+from ml.text.words import cached_if_short
 
 # Three or more single characters with the same separator between them: "i d i o t", "i.d.i.o.t".
 _ALONE = r"(?![^\W_]|['’])"
@@ -29,6 +30,8 @@ _ENCLOSED_LETTER = regex.compile(r"[\U0001f150-\U0001f169\U0001f170-\U0001f189]"
 # Two regional indicators side by side are a flag. One, or more than two, are letters.
 _REGIONAL_LETTERS = regex.compile(r"\p{RI}{3,}|(?<!\p{RI})\p{RI}(?!\p{RI})")
 _FROM_REGIONAL = {0x1F1E6 + place: ord("a") + place for place in range(26)}
+_EMOJI = regex.compile(r"[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{RI}]+")
+_MANY_EMOJI = 200
 _STRETCHED = regex.compile(r"(\D)\1{2,}")
 _LINK = regex.compile(r"https?://")
 _LEET_RUN = regex.compile(r"[a-z\d$](?:[a-z\d$@]|!(?=[a-z]))*")
@@ -41,6 +44,8 @@ def clean(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
         text = _INVISIBLE.sub("", text)
         text = _REGIONAL_LETTERS.sub(lambda run: run[0].translate(_FROM_REGIONAL), text)
+        if len(text) > _MANY_EMOJI:
+            text = _without_repeated_emoji(text)
     if _MAY_BE_SPACED.search(text):
         text = _SPACED_LETTERS.sub(_join_letters, text)
     lines = (" ".join(map(_plain, line.split())) for line in text.splitlines())
@@ -53,16 +58,30 @@ def words(text: str) -> Iterator[tuple[Span, str]]:
         yield match.span(), clean(match[0])
 
 
+def _without_repeated_emoji(text: str) -> str:
+    """Of very many emoji keep the first of each, as a name is twenty times as long."""
+    if sum(map(len, _EMOJI.findall(text))) <= _MANY_EMOJI:
+        return text
+    seen: set[str] = set()
+
+    def new_ones(run: regex.Match[str]) -> str:
+        new = [sign for sign in dict.fromkeys(run[0]) if sign not in seen]
+        seen.update(new)
+        return " ".join(["", *new, ""]) if new else ""
+
+    return _EMOJI.sub(new_ones, text)
+
+
 def _join_letters(match: regex.Match[str]) -> str:
     joined = match[0].replace(match["gap"], "")
     return joined if any(map(str.isalpha, joined)) else match[0]
 
 
-@lru_cache(maxsize=100_000)
+@cached_if_short
 def _plain(word: str) -> str:
     if not word.isascii():
         word = _ENCLOSED_LETTER.sub(lambda match: anyascii(match[0]).strip("()[]"), word)
-        word = _LETTERS.sub(_unmask_letters, unicodedata.normalize("NFKC", word))
+        word = _LETTERS.sub(_unmask_letters, normalised(word))
         word = emoji.replace_emoji(_MARKS_ON_LATIN.sub("", word), _name_emoji)
         word = " ".join(word.replace("’", "'").split())
     word = word.lower()

@@ -3,13 +3,13 @@
 import re
 from array import array
 from collections.abc import Sequence
-from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ml.scores import Floats
+from ml.text.words import cached_if_short
 
 WIDTH = 2**18
 _TOKEN = re.compile(r"[\w*']+|[^\w\s]")
@@ -47,7 +47,7 @@ def _hashes(passage: str) -> bytes:
 
 
 # Words repeat, so this cache makes hashing several times faster than HashingVectorizer.
-@lru_cache(maxsize=100_000)
+@cached_if_short
 def _word(word: str) -> tuple[bytes, int, bytes]:
     """Return the word's bytes, the hash of a pair that it begins so far, and its own hashes."""
     padded = f" {word} "

@@ -66,6 +66,7 @@ def _announce_the_rest(community: Community) -> None:
         f"{overdue} more case{pluralize(overdue)} overdue.": overdue,
         "Automatic removals reached their hourly cap.": Notice.Kind.REMOVAL_CAP in noticed,
         "Earned automation has been turned off.": Notice.Kind.UNEARNED in noticed,
+        "A model file was damaged.": Notice.Kind.DAMAGED in noticed,
     }
     lines = [line for line, happened in news.items() if happened]
     if lines and send_alert(community, " ".join(lines)):

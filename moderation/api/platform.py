@@ -25,7 +25,7 @@ from moderation.privacy.export import export_person
 from moderation.record.admin_log import log_export
 from moderation.record.errors import Refused
 from moderation.reports.file import file_report, report_account, withdraw_report
-from moderation.scoring.live_model import live_model
+from moderation.scoring.damage import working_model
 from moderation.scoring.worker import score_now
 from moderation.web.private_links import private_link
 
@@ -154,7 +154,9 @@ class Scores(PlatformView):
                 language=r.language,
                 checked=r.checked,
             )
-            for text, r in zip(texts, live_model(self.community).cascade.score(texts), strict=True)
+            for text, r in zip(
+                texts, working_model(self.community).cascade.score(texts), strict=True
+            )
         ]
         return Response(answers.ScoresAnswer(results=results))
 

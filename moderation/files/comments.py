@@ -10,11 +10,12 @@ from rest_framework.exceptions import ValidationError
 
 from ml.authors.record import DAY
 from moderation.files.cells import DateOrder, number, parse_count, parse_time
-from moderation.files.tables import Row
+from moderation.files.tables import BadFile, Row
 from moderation.intake.incoming import Incoming
 from moderation.intake.problems import problems, sentence
 from moderation.intake.serializers import IncomingCommentSerializer
 
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d\d")
 COLUMNS = list(IncomingCommentSerializer().fields)
 
 
@@ -29,6 +30,12 @@ class CommentRows:
     def parse(self, row: Row) -> Incoming:
         """Raise ValueError, naming the column, if the row is no comment."""
         sent = {name: row[name] for name in COLUMNS if row.get(name, "") != ""}
+        for name in ("id", "author", "thread", "parent"):
+            if _ROUNDED.fullmatch(cell := str(sent.get(name))):
+                raise BadFile(
+                    f"the {name} {cell} has been rounded, as Excel does with a long number. "
+                    "Export the file again, with that column as text"
+                )
         if isinstance(sent.get("mentions"), str):
             sent["mentions"] = re.findall(r"[^\s,;\[\]\"']+", sent["mentions"])
         if isinstance(listed := sent.get("attachments"), str):

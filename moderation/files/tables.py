@@ -10,11 +10,11 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any
 
-from bs4 import UnicodeDammit
+import webencodings
 
 Row = dict[str, Any]
 OnBadRow = Callable[[int, str], None]
@@ -26,6 +26,10 @@ _JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
 _SEPARATORS = ",\t;|"
 # How far down a header is looked for, below titles and notes.
 _TITLE_LINES = 20
+_EXCEL_ROWS = 2**20
+# Excel keeps 15 digits of a number.
+_ROUNDED_FROM = 1e15
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 # The default is below our own limit on a text, and its error would name no column.
@@ -52,6 +56,7 @@ def read_rows(
     key_column: str = "text",
     columns: Sequence[str] = (),
     megabytes: int = MOST_MEGABYTES,
+    encoding: str = "utf-8",
 ) -> Iterator[tuple[int, Row]]:
     """Yield each row with the line on which it starts.
 
@@ -60,9 +65,9 @@ def read_rows(
     suffixes = {suffix.lower() for suffix in path.suffixes}
     with _as_bad_file():
         if ".xlsx" in suffixes:
-            records = _sheet(_content(path, megabytes), megabytes)
+            records = _sheet(_content(path, megabytes), megabytes, key_column)
         else:
-            text = read_text(path, megabytes)
+            text = read_text(path, megabytes, encoding)
             if suffixes & _JSON_SUFFIXES:
                 yield from _json_rows(text, on_bad_row)
                 return
@@ -70,10 +75,23 @@ def read_rows(
         yield from _under_the_header(records, key_column, columns, on_bad_row)
 
 
-def read_text(path: Path, megabytes: int) -> str:
+def read_text(path: Path, megabytes: int, encoding: str = "utf-8") -> str:
+    """Decode the file as its byte-order mark says, or else in this encoding."""
     with _as_bad_file():
         content = _content(path, megabytes)
-    return UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    try:
+        text: str = webencodings.decode(content, encoding, errors="strict")[0]
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BadFile(
+            f"line {line}: this is not {error.encoding}. Mend that line, or save the file as "
+            "“CSV UTF-8”. A command also takes --encoding, such as --encoding windows-1252"
+        ) from None
+    except LookupError:
+        raise BadFile(f"there is no encoding called {encoding!r}") from None
+    if "\0\n\0" in text[:10_000]:
+        raise BadFile("this looks like UTF-16 with no byte-order mark; save it as “CSV UTF-8”")
+    return text
 
 
 @contextmanager
@@ -96,31 +114,44 @@ def _check_size(size: int, megabytes: int) -> None:
         raise BadFile(f"the file holds over {megabytes} MB; split it")
 
 
-def _sheet(content: bytes, megabytes: int) -> Records:
+def _sheet(content: bytes, megabytes: int, key_column: str) -> Records:
+    """Read the first sheet that has the key column, or else the first that has anything."""
     _check_size(
         sum(one.file_size for one in zipfile.ZipFile(io.BytesIO(content)).filelist), megabytes
     )
     # It is slow to import, and few files need it.
     from openpyxl import load_workbook
 
+    def fit(sheet: Any) -> tuple[bool, bool]:
+        top = [cell for _, cells in islice(_rows(sheet), _TITLE_LINES) for cell in cells]
+        return key_column in map(column_name, top), any(top)
+
     try:
-        sheet = load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets[0]
-        # Or one stray cell in a far corner would make every row that wide.
-        sheet.reset_dimensions()
-        width = 0
-        for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
-            if row:
-                width = max(width, len(row))
-                yield line, [*map(_cell, row), *[""] * (width - len(row))]
-    except IndexError, KeyError, SyntaxError, ValueError:
+        sheets = load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
+        yield from _rows(max(sheets, key=fit))
+    except BadFile:
+        raise
+    except IndexError, KeyError, SyntaxError, TypeError, ValueError:
         raise BadFile("the file is not an Excel workbook that can be read") from None
+
+
+def _rows(sheet: Any) -> Records:
+    # Or one stray cell in a far corner would make every row that wide.
+    sheet.reset_dimensions()
+    width = 0
+    for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
+        if line > _EXCEL_ROWS:
+            raise BadFile(f"a row's number is past Excel's last, {_EXCEL_ROWS:,}")
+        if row:
+            width = max(width, len(row))
+            yield line, [*map(_cell, row), *[""] * (width - len(row))]
 
 
 def _cell(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, float) and value.is_integer():
-        return str(int(value))
+        return str(int(value)) if abs(value) < _ROUNDED_FROM else f"{value:.14E}"
     return value.isoformat() if isinstance(value, date) else str(value)
 
 
@@ -140,6 +171,31 @@ def _separator(text: str, key_column: str, width: int) -> tuple[str, bool]:
 
 
 def _records(text: str, separator: str, spaced: bool) -> Records:
+    if separator == "\t" and _is_plain_tsv(text):
+        rows = (line.rstrip("\r\n").split("\t") for line in _lines(text))
+        return enumerate(([_unquoted(cell) for cell in cells] for cells in rows), 1)
+    return _quoted_records(text, separator, spaced)
+
+
+def _is_plain_tsv(text: str) -> bool:
+    """Whether a quote is only a character, as reading it as more breaks or joins whole rows."""
+    try:
+        records = list(_quoted_records(text, "\t", spaced=False))
+    except BadFile:
+        return True
+    tabs = [line.count("\t") for line in _lines(text)]
+    usual = max((len(cells) - 1 for _, cells in records[:_TITLE_LINES]), default=0)
+    starts = [*(line - 1 for line, _ in records), len(tabs)]
+    return usual > 0 and any(
+        end - start > 1 and tabs[start] == tabs[end - 1] == usual for start, end in pairwise(starts)
+    )
+
+
+def _unquoted(cell: str) -> str:
+    return whole[1].replace('""', '"') if (whole := _QUOTED.fullmatch(cell)) else cell
+
+
+def _quoted_records(text: str, separator: str, spaced: bool) -> Records:
     reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=spaced, strict=True)
     line = 1
     try:

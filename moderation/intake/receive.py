@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+from django.db.models import OuterRef, Subquery
+
 from moderation.intake.accounts import account_of, has_words_to_score
 from moderation.intake.authors import author_ids, update_profiles
 from moderation.intake.edits import apply_edits, says
@@ -19,6 +21,7 @@ from moderation.models import (
     Status,
 )
 from moderation.models.origin import LIVE, MAY_EDIT
+from moderation.models.search import searchable
 from moderation.record.change import CHUNK, Change, changing
 from moderation.record.scoring_jobs import ask_for_scores
 
@@ -33,8 +36,10 @@ def receive(
     groups = list(by_id.values())
     comments = []
     for start in range(0, len(groups), CHUNK):
+        some = groups[start : start + CHUNK]
+        words = {group[-1].text: searchable(community.pk, group[-1].text) for group in some}
         with changing(community, bulk=len(groups) > 1) as change:
-            comments += _store(change, groups[start : start + CHUNK], origin)
+            comments += _store(change, some, origin, words)
     return comments
 
 
@@ -64,7 +69,12 @@ def revision_with_text(change: Change, comment: Comment, text: str, origin: Orig
     )
 
 
-def _store(change: Change, groups: list[list[Incoming]], origin: Origin) -> list[Comment]:
+def _store(
+    change: Change,
+    groups: list[list[Incoming]],
+    origin: Origin,
+    words: Mapping[str, str] | None = None,
+) -> list[Comment]:
     """Store each group, which is the texts sent under one id, in order."""
     known = change.community.comments.filter(external_id__in=[group[0].id for group in groups])
     comments = {
@@ -82,7 +92,7 @@ def _store(change: Change, groups: list[list[Incoming]], origin: Origin) -> list
         change,
         [(comments[sent.id], sent.details) for group in groups for sent in group if sent.details],
     )
-    SearchEntry.index({revision.comment for revision in fresh})
+    SearchEntry.index({revision.comment for revision in fresh}, words)
     priority = ScoringJob.Priority.NEW if origin in LIVE else ScoringJob.Priority.AGAIN
     ask_for_scores(change.community, [revision.pk for revision in fresh], priority)
     if origin in MAY_EDIT and origin != Origin.ACCOUNT:
@@ -134,9 +144,12 @@ def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Co
         )
         for comment, sent in zip(comments, incoming, strict=True)
     )
+    # The database can find each one's revision, in far less time than Django takes to tell it.
+    Comment.objects.filter(pk__in=[comment.pk for comment in comments]).update(
+        current=Subquery(Revision.objects.filter(comment=OuterRef("pk")).values("pk"))
+    )
     for comment, revision in zip(comments, revisions, strict=True):
         comment.current = revision
-        change.save(comment)
         if comment.is_live and not comment.is_account:
             change.tally("arrived", when=min(comment.created_at, change.now))
     return comments

@@ -1,12 +1,12 @@
 """What Flagdesk's commands share."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import connection
+from django.db import connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 from tqdm import tqdm
@@ -15,6 +15,7 @@ from ml.serving.bert import BertUnavailable
 from ml.serving.files import BadModel
 from moderation.files.tables import BadFile
 from moderation.models import Community
+from moderation.operations.restore import UNFINISHED
 from moderation.record.errors import Conflict, Refused
 
 
@@ -44,10 +45,28 @@ class FlagdeskCommand(BaseCommand):
 
 
 def set_up_database() -> None:
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
+    with _one_at_a_time():
+        if UNFINISHED in connection.introspection.table_names():
+            raise CommandError("A restore into this site has not finished. Run it again.")
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0)
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    """Keep out the site's other processes, on whichever machine they run."""
+    if connection.vendor == "sqlite":
+        with FileLock(settings.DATA_DIR / "migrate.lock"):
+            yield
+        return
+    # In a transaction on a connection of its own, which a pooler keeps on one server connection.
+    with closing(connections.create_connection("default")) as other, other.cursor() as cursor:
+        cursor.execute("BEGIN; SELECT pg_advisory_xact_lock(0, 0)")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
 
 
 def find_community(slug: str) -> Community:

@@ -1,7 +1,7 @@
 """What the commands that read a file share."""
 
 from argparse import ArgumentParser
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,13 @@ from ml.scores import THRESHOLD
 from ml.serving.bert import BertUnavailable
 from ml.serving.cascade import Cascade
 from ml.serving.files import BASES, ENGLISH, base_model, read_folder
-from moderation.files.cells import as_chat
+from moderation.files.cells import as_chat, parse_label
 from moderation.files.tables import BadFile, Row, column_name, read_rows
 from moderation.management.base import FlagdeskCommand, find_community
 from moderation.models.comment import TEXT_LENGTH
 from moderation.models.scoring import BASE_MODEL
 from moderation.record.text import storable
+from moderation.scoring.damage import working_model
 from moderation.scoring.live_model import cascade_of, with_rules
 
 _MOST_NAMED = 50
@@ -40,6 +41,7 @@ class FileCommand(FlagdeskCommand):
             help="as in author=user",
         )
         add("--header", default=(), type=_listed, metavar="A,B", help="for a file that has none")
+        add("--encoding", default="utf-8", help="such as windows-1252, if it is not UTF-8")
         add("--where", type=_pair, metavar="C=VALUE", help="read only the rows with this value")
 
     def add_label_arguments(self, parser: ArgumentParser, default: str | None) -> None:
@@ -60,7 +62,11 @@ class FileCommand(FlagdeskCommand):
         )
 
     def read[Parsed](
-        self, options: dict[str, Any], parse: Callable[[Row], Parsed], *columns: str | None
+        self,
+        options: dict[str, Any],
+        parse: Callable[[Row], Parsed],
+        label_column: str | None = None,
+        *columns: str | None,
     ) -> Iterator[Parsed]:
         """Yield each row, parsed. A row for which `parse` raises ValueError is named and skipped.
 
@@ -72,12 +78,20 @@ class FileCommand(FlagdeskCommand):
         }
         renamed |= {"id": options["id_column"]} if options["id_column"] else {}
         path = options[self.file_argument.lstrip("-")]
-        rows = read_rows(path, self._skip, key_column=renamed["text"], columns=options["header"])
+        rows = read_rows(
+            path,
+            self._skip,
+            key_column=renamed["text"],
+            columns=options["header"],
+            encoding=options["encoding"],
+        )
+        labels = set()
         for position, (line, row) in enumerate(rows, 1):
             if position == 1:
-                _check_columns(row, [*renamed.values(), where, *columns])
+                _check_columns(row, [*renamed.values(), where, label_column, *columns])
             if where and str(row.get(where)).strip() != value:
                 continue
+            labels.add(str(row.get(label_column or "label")))
             row |= {name: row.get(column) for name, column in renamed.items()} | {"#": position}
             try:
                 yield parse(as_chat(row))
@@ -85,8 +99,18 @@ class FileCommand(FlagdeskCommand):
                 raise BadFile(f"line {line}: {error}") from None
             except ValueError as error:
                 self._skip(line, str(error))
+        self._check_remove_values(options.get("remove_values", ()), labels)
         if self.skipped:
             self.progress(f"Skipped {self.skipped:,} bad row(s).")
+
+    def _check_remove_values(self, removed: Sequence[str], labels: set[str]) -> None:
+        unmet = [one for one in removed if not any(parse_label(label, [one]) for label in labels)]
+        if unmet:
+            found = ", ".join(repr(label[:40]) for label in sorted(labels)[:20])
+            said = f"No row has the label {', '.join(map(repr, unmet))}. The labels are {found}."
+            if len(unmet) == len(removed):
+                raise BadFile(f"{said} Check --remove-values.")
+            self.progress(said)
 
     def _skip(self, line: int, problem: str) -> None:
         self.skipped += 1
@@ -108,8 +132,11 @@ class ScoringCommand(FileCommand):
         versions = {v.name: v for v in community.versions.all()} if community else {}
         name = options["model"]
         if community and name in (None, BASE_MODEL, *versions):
-            cascade = cascade_of(community, versions.get(name) if name else community.live_model)
-            cascade = with_rules(community, cascade)
+            cascade = (
+                with_rules(community, cascade_of(community, versions.get(name)))
+                if name
+                else working_model(community).cascade
+            )
         elif name in (None, BASE_MODEL, *BASES):
             cascade = base_model(name if name in BASES else ENGLISH)
         elif Path(name, "manifest.json").exists():

@@ -17,6 +17,7 @@ from moderation.models.rule import LearnedRule, RuleLabel
 from moderation.models.sanction import AuthorNote, Sanction
 from moderation.models.scoring import Fingerprint, Heartbeat, ModelVersion, Score, ScoringJob
 from moderation.models.search import SearchEntry
+from moderation.models.stored_file import FilePart
 from moderation.models.submission import Submission
 from moderation.models.tally import Tally
 from moderation.models.team import Team, TeamMembership
@@ -35,6 +36,7 @@ __all__ = [
     "Delivery",
     "Event",
     "Evidence",
+    "FilePart",
     "Fingerprint",
     "Heartbeat",
     "Hit",

@@ -15,8 +15,9 @@ class Notice(models.Model):
         REMOVAL_CAP = "removal_cap"
         STEPPED_BACK = "stepped_back"
         UNEARNED = "unearned"
+        DAMAGED = "damaged"
 
-    FOR_ADMINS = (Kind.REMOVAL_CAP, Kind.STEPPED_BACK, Kind.UNEARNED)
+    FOR_ADMINS = (Kind.REMOVAL_CAP, Kind.STEPPED_BACK, Kind.UNEARNED, Kind.DAMAGED)
 
     community = models.ForeignKey(Community, models.CASCADE, related_name="notices")
     kind = models.CharField(max_length=12, choices=Kind)

@@ -1,16 +1,18 @@
 """The full-text index: an FTS5 table on SQLite, and a tsvector column on PostgreSQL."""
 
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import regex
 from django.db import connection, models
 
 from ml.text.phrases import UNSPACED
+from ml.text.unicode import normalised
 from moderation.models.comment import Comment
 
 _WORD = regex.compile(rf"{UNSPACED}|[\p{{L}}\p{{M}}\p{{N}}]+")
+# PostgreSQL refuses an entry of over 1 MB.
+_MOST_CHARACTERS = 120_000
 _WRITE = {
     "sqlite": "INSERT OR REPLACE INTO moderation_search (rowid, words) VALUES {}",
     "postgresql": (
@@ -34,8 +36,10 @@ class SearchEntry(models.Model):
         db_table = "moderation_search"
 
     @staticmethod
-    def index(comments: Iterable[Comment]) -> None:
-        rows = [(c.pk, searchable(c.community_id, c.revision.text)) for c in comments]
+    def index(comments: Iterable[Comment], ready: Mapping[str, str] | None = None) -> None:
+        """`ready` has what `searchable` gave for some texts, before the lock was taken."""
+        texts = ((one.pk, one.community_id, one.revision.text) for one in comments)
+        rows = [(id, (ready or {}).get(text) or searchable(own, text)) for id, own, text in texts]
         if rows:
             statement = _WRITE[connection.vendor].format(", ".join(["(%s, %s)"] * len(rows)))
             with connection.cursor() as cursor:
@@ -44,9 +48,9 @@ class SearchEntry(models.Model):
 
 def searchable(community_id: int, text: str) -> str:
     """Return a comment's or a query's words, split here so that both databases find the same."""
-    words = dict.fromkeys(_WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
+    words = dict.fromkeys(_WORD.findall(normalised(text).casefold()))
     # With the community as a word, a search never walks through other communities' matches.
-    return " ".join([f"zz{community_id}zz", *words]) if words else ""
+    return " ".join([f"zz{community_id}zz", *words])[:_MOST_CHARACTERS] if words else ""
 
 
 @SearchEntry.words.field.register_lookup

@@ -8,10 +8,10 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from ml.scores import CATEGORIES
-from ml.text.languages import LANGUAGES, language_name
 from ml.text.patterns import Patterns
 from ml.text.phrases import STEM, words_of
 from moderation.policy.periods import PERIOD, UNITS
+from moderation.record.languages import LANGUAGES, language_name
 from moderation.record.text import storable
 
 MOST_ENTRIES = 10_000

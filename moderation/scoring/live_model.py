@@ -1,15 +1,13 @@
 """Which model a community scores with."""
 
 from dataclasses import dataclass, replace
-from pathlib import PurePath
-
-from django.core.files.storage import default_storage
 
 from ml.serving.cascade import Cascade
 from ml.serving.files import Manifest, base_model, is_on_an_old_base, unpack
 from ml.serving.rules import Rules
 from moderation.models import Community, ModelVersion
 from moderation.models.scoring import BASE_MODEL
+from moderation.scoring.files import read_file, stored_name
 
 # One version for each community, as some recipes' take hundreds of megabytes.
 _live: dict[int, tuple[Manifest, Cascade]] = {}
@@ -45,7 +43,8 @@ def cascade_of(community: Community, version: ModelVersion | None) -> Cascade:
         return base_model(community.base)
     if (known := _live.get(community.pk)) and known[0] == version.manifest:
         return known[1]
-    cascade = unpack(version.manifest, lambda file: _read(stored_name(version.manifest, file)))
+    manifest = version.manifest
+    cascade = unpack(manifest, lambda file: read_file(stored_name(manifest, file)) or b"")
     if version.pk == community.live_model_id:
         _live[community.pk] = version.manifest, cascade
     return cascade
@@ -53,16 +52,6 @@ def cascade_of(community: Community, version: ModelVersion | None) -> Cascade:
 
 def version_name(version: ModelVersion | None) -> str:
     return version.name if version else BASE_MODEL
-
-
-def stored_name(manifest: Manifest, file: str) -> str:
-    return f"models/{manifest['files'][file]}{PurePath(file).suffix}"
-
-
-def _read(name: str) -> bytes:
-    with default_storage.open(name) as stored:
-        content: bytes = stored.read()
-    return content
 
 
 def has_an_old_base(community: Community) -> bool:

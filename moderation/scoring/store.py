@@ -1,9 +1,11 @@
 """Store what the model said, and let the policy act on it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
 
-from moderation.cases.rank import open_case
-from moderation.models import Case, Comment, Community, Event, Score, ScoringJob, Status
+from ml.scores import Result
+from moderation.models import Case, Comment, Community, Score, ScoringJob, Status
 from moderation.policy.apply import Enforcer
 from moderation.policy.lines import review_together
 from moderation.policy.outcome import Outcome
@@ -21,6 +23,8 @@ _SECOND_LOOK: dict[Case.Cause | None, Case.Cause | None] = {
     Case.Cause.WATCHED: None,
     Case.Cause.LANGUAGE: None,
 }
+_UNTIL_THE_NEXT_TRY = timedelta(minutes=10)
+_UNSCORED = Result(score=0, categories={}, stages={}, provisional=True)
 _RELATED = ("current", "case", "author")
 
 
@@ -100,13 +104,18 @@ def _review(enforcer: Enforcer, comment: Comment, found: Outcome, cause: Case.Ca
 
 
 def hand_to_a_person(community: Community, job: ScoringJob) -> None:
-    """Give up on a text that the model keeps failing on."""
+    """Apply what needs no model to a text that the model keeps failing on, and try it later."""
     with changing(community) as change:
-        ScoringJob.objects.filter(pk=job.pk).delete()
+        later = {"leased_until": change.now + _UNTIL_THE_NEXT_TRY, "attempts": job.attempts - 1}
+        ScoringJob.objects.filter(pk=job.pk).update(priority=ScoringJob.Priority.AGAIN, **later)
         comment = change.comment(job.revision.comment_id)
         if comment.current_id == job.revision_id and comment.status == Status.PENDING:
-            change.log(Event.Kind.SCORED, comment, Status.VISIBLE)
-            open_case(change, comment, Case.Cause.UNSCORED)
+            enforcer = Enforcer(change, {comment: _UNSCORED})
+            found = enforcer.outcome(comment, lambda _: True)
+            # Nobody knows whether its author is at risk, so it is held at most.
+            status = Status.VISIBLE if found.status == Status.VISIBLE else Status.HELD
+            enforcer.set_status(comment, replace(found, status=status, sanctions=[]))
+            enforcer.review(comment, found, Case.Cause.UNSCORED)
 
 
 def _finish_jobs(assessments: Sequence[Assessment], *, again: bool) -> list[Assessment]:

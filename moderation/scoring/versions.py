@@ -3,7 +3,6 @@
 from datetime import timedelta
 from functools import partial
 
-from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Max, QuerySet
@@ -17,24 +16,16 @@ from moderation.record.change import changing
 from moderation.record.errors import Conflict
 from moderation.record.locks import writing
 from moderation.record.scoring_jobs import ask_for_scores
-from moderation.scoring.live_model import stored_name, version_name
+from moderation.scoring.files import is_whole, stored_name, write_file
+from moderation.scoring.live_model import version_name
 
 RECENT = timedelta(days=7)
 _LOOKED_AT_AGAIN = 1000
 
 
-def store_files(manifest: Manifest, files: dict[str, bytes]) -> None:
-    for name, content in files.items():
-        # Stored by hash, so that versions share the stages that they have in common.
-        path = stored_name(manifest, name)
-        if default_storage.exists(path) and default_storage.size(path) != len(content):
-            default_storage.delete(path)  # Left by a run that was killed while it wrote.
-        if not default_storage.exists(path):
-            default_storage.save(path, ContentFile(content))
-
-
 def save_version(community: Community, manifest: Manifest, files: dict[str, bytes]) -> ModelVersion:
-    store_files(manifest, files)
+    for name, content in files.items():
+        write_file(stored_name(manifest, name), content)
     with writing(community.pk):
         last = community.versions.aggregate(last=Max("number"))["last"] or 0
         return community.versions.create(number=last + 1, manifest=manifest)
@@ -44,6 +35,8 @@ def make_live(
     community: Community, version: ModelVersion | None, *, by: User | None, why: str = ""
 ) -> None:
     """Switch models; None is the base. `by` is None for the gate, and for a step back."""
+    if version and not is_whole(version.manifest):
+        raise Conflict(f"A file of {version.name} is damaged or missing.", cause="model")
     with changing(community) as change:
         compared_with = community.live_model_id
         community.refresh_from_db()

@@ -13,7 +13,8 @@ from moderation.models import Community, Heartbeat, ScoringJob
 from moderation.record.change import CHUNK
 from moderation.record.locks import writing
 from moderation.scoring.assess import assess
-from moderation.scoring.live_model import LiveModel, live_model
+from moderation.scoring.damage import working_model
+from moderation.scoring.live_model import LiveModel
 from moderation.scoring.store import hand_to_a_person, store_scores
 
 logger = logging.getLogger(__name__)
@@ -43,7 +44,7 @@ def score_a_round() -> bool:
 
 def score_now(community: Community, revision_ids: Sequence[int]) -> None:
     """Score these revisions in this process, whether or not a worker is on them too."""
-    model = live_model(community)
+    model = working_model(community)
     for start in range(0, len(revision_ids), CHUNK):
         jobs = ScoringJob.objects.filter(revision__in=revision_ids[start : start + CHUNK])
         if jobs_left := list(_with_text(jobs.order_by("revision"))):
@@ -51,7 +52,7 @@ def score_now(community: Community, revision_ids: Sequence[int]) -> None:
 
 
 def _score_a_batch(community: Community) -> bool:
-    model = live_model(community)
+    model = working_model(community)
     jobs = _lease(community, model)
     if jobs and jobs[0].attempts >= _TRIES:
         hand_to_a_person(community, jobs[0])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
@@ -29,6 +29,14 @@ expired_form = _error_page(
 not_found = _error_page(
     404, _("Not found"), _("There is nothing at this address, or the link is not valid.")
 )
-server_error = _error_page(
+_went_wrong = _error_page(
     500, _("Something went wrong"), _("The fault is on our side, and has been logged.")
 )
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if not request.path.startswith(("/api/", "/v1")):
+        return _went_wrong(request)
+    said = "The fault is on our side, and has been logged. It is safe to send this again."
+    # `error` is where the clients of Perspective and OpenAI look.
+    return JsonResponse({"detail": said, "error": {"code": 500, "message": said}}, status=500)

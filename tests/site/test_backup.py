@@ -1,7 +1,11 @@
+import shutil
 import subprocess
+
+import pytest
 
 from tests.helpers import RUDE
 from tests.running import FLAGDESK, Site, wait_until
+from tests.site.test_upgrade import FIRST_RELEASE
 
 
 def test_a_backup_made_while_serving_restores_to_a_site_that_goes_on(site, tmp_path):
@@ -30,3 +34,17 @@ def test_a_backup_made_while_serving_restores_to_a_site_that_goes_on(site, tmp_p
         check=False,
     )
     assert b"not empty" in again.stderr
+
+
+def test_a_restore_that_is_killed_leaves_no_site_and_can_be_run_again(tmp_path):
+    site = Site(tmp_path / "data")
+    backup = shutil.make_archive(tmp_path / "released", "zip", FIRST_RELEASE)
+    log = site.folder / "flagdesk.sqlite3-wal"
+    with subprocess.Popen([*FLAGDESK, "restore", backup], env=site.environment) as restoring:
+        wait_until(lambda: log.exists() and log.stat().st_size > 100_000)
+        restoring.kill()
+
+    with pytest.raises(subprocess.CalledProcessError):
+        site.run("add_community", "another")
+    assert site.run("restore", backup) == ["Restored 176 comments."]
+    assert (site.folder / "secret_key").read_text() == (FIRST_RELEASE / "secret_key").read_text()

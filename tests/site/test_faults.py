@@ -53,7 +53,7 @@ def crash_postgresql(site):
 
 
 def faults(site):
-    for role in ("gunicorn", "scoring@", "delivery@", "training@", "chores@", " beat"):
+    for role in ("gunicorn", "scoring@", "training@"):
         yield lambda site, role=role: kill(site.processes(role))
     if site.environment["DATABASE_URL"]:
         yield from (stop_redis, crash_postgresql)

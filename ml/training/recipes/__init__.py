@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any
 
+from ml.neural import NEEDS_THE_EXTRA, has_the_extra
 from ml.progress import ProgressCallback, ignore_progress
 from ml.serving.cascade import Cascade
 from ml.serving.classifiers.classifier import Classifier
@@ -26,6 +27,10 @@ ENCODERS = (
     "sentence-transformers/all-MiniLM-L6-v2",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 )
+
+
+def is_installed(recipe: str) -> bool:
+    return recipe in (DEFAULT, "tiered") or has_the_extra()
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,8 @@ def check_options(recipe: str, options: dict[str, Any]) -> None:
 
 
 def train(recipe: str, job: Job) -> Trained:
+    if not is_installed(recipe):
+        raise CannotTrain(NEEDS_THE_EXTRA)
     made: Trained | Classifier = import_module(f"{__name__}.{recipe.replace('-', '_')}").train(job)
     counts = job.data.languages()
     languages = [name for name, count in counts.items() if count >= TEXTS_FOR_A_LANGUAGE]

@@ -11,7 +11,7 @@ from ml.scores import LIKELY, SELF_HARM, Result
 from moderation.api.access import PlatformView
 from moderation.api.errors import answer_error
 from moderation.api.requests import TextsSerializer, validated
-from moderation.scoring.live_model import live_model
+from moderation.scoring.damage import working_model
 
 NOT_CHECKED = (
     "sexual/minors",
@@ -29,7 +29,7 @@ class Moderations(PlatformView):
     def post(self, request: Request) -> Response:
         sent = request.data.get("input") if isinstance(request.data, dict) else None
         texts = validated(TextsSerializer(data={"texts": _texts(sent)}))["texts"]
-        model, threshold = live_model(self.community), self.community.review_threshold
+        model, threshold = working_model(self.community), self.community.review_threshold
         results = [_result(result, threshold) for result in model.cascade.score(texts)]
         name = f"flagdesk-{model.name}"
         return Response({"id": f"modr-{uuid.uuid4().hex}", "model": name, "results": results})

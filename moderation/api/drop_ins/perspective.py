@@ -18,7 +18,7 @@ from moderation.api.drop_ins.perspective_requests import ATTRIBUTES, Fields
 from moderation.intake.incoming import Incoming
 from moderation.labels.importing import import_labels
 from moderation.models import Label, Origin
-from moderation.scoring.live_model import live_model
+from moderation.scoring.damage import working_model
 
 _SENTENCE = re.compile(r".+?(?:[.!?]+\s+|\n\s*|\Z)", re.DOTALL)
 
@@ -56,7 +56,7 @@ class Analyze(PerspectiveView):
         text, thresholds, languages = sent.text(), sent.thresholds(), sent.languages()
         sentences = _SENTENCE.findall(text) if sent.get("spanAnnotations", bool) else [text]
         texts = list(dict.fromkeys([text, *sentences]))
-        results = dict(zip(texts, live_model(self.community).cascade.score(texts), strict=True))
+        results = dict(zip(texts, working_model(self.community).cascade.score(texts), strict=True))
         whole, detected = results[text], [results[text].language or "en"]
 
         # Coral names its site's language, and takes an error as leave to skip moderation.

@@ -1,5 +1,4 @@
 import json
-import math
 from argparse import ArgumentParser
 from dataclasses import asdict
 from typing import Any, NamedTuple
@@ -9,7 +8,7 @@ from django.core.management import CommandError
 
 from ml.metrics.evaluation import Metrics, measure
 from ml.serving.bert import BertUnavailable
-from moderation.files.cells import parse_label
+from moderation.files.cells import number, parse_label
 from moderation.files.contexts import Contexts
 from moderation.files.tables import Row, column_name
 from moderation.management.files import ScoringCommand, text_of
@@ -48,9 +47,9 @@ class Command(ScoringCommand):
                 else parse_label(row.get(label_column), options["remove_values"])
             ) is None:
                 raise ValueError("it has no label")
-            weight = float(str(row.get(weight_column))) if weight_column else 1
-            if not 0 < weight < math.inf:
-                raise ValueError("its weight must be above 0")
+            weight = number(str(row.get(weight_column)).replace(",", ".")) if weight_column else 1
+            if not weight or weight < 0:
+                raise ValueError("its weight must be a number above 0")
             group = storable(str(row.get(named or by or "", ""))).strip()
             return Labelled(text_of(row), label, weight, group, row)
 

@@ -4,10 +4,11 @@ from typing import Any
 from zipfile import BadZipFile
 
 from django.core.management import CommandError
+from django.db import DatabaseError
 
 from moderation.management.base import FlagdeskCommand
 from moderation.models import Comment
-from moderation.operations.backup import restore
+from moderation.operations.restore import restore
 
 
 class Command(FlagdeskCommand):
@@ -19,6 +20,8 @@ class Command(FlagdeskCommand):
     def handle(self, file: Path, **options: Any) -> None:
         try:
             restore(file)
-        except (BadZipFile, KeyError, OSError) as error:
+        except (BadZipFile, FileNotFoundError, KeyError) as error:
             raise CommandError(f"{file} is not a backup that can be read: {error}") from None
+        except (DatabaseError, OSError) as error:
+            raise CommandError(f"Nothing was restored, and it can be run again: {error}") from None
         self.stdout.write(f"Restored {Comment.objects.count():,} comments.")

@@ -1,6 +1,7 @@
+import fcntl
 import os
 import socket
-import time
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -8,14 +9,11 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connections
 
-from config.processes import ROLES, command, supervise
+from config.processes import ROLES, command
 from moderation.accounts.sign_in_links import sign_in_link
 from moderation.accounts.users import can_sign_in, operator
 from moderation.demo.load import load_demo
 from moderation.management.base import FlagdeskCommand, set_up_database
-from moderation.scoring.health import health
-
-_SECONDS_FOR_A_WORKER = 20
 
 
 class Command(FlagdeskCommand):
@@ -28,32 +26,28 @@ class Command(FlagdeskCommand):
         parser.add_argument("--only", choices=ROLES, help="run one process, as in a container")
 
     def handle(self, host: str, port: int, demo: bool, only: str | None, **options: Any) -> None:
-        commands = {role: command(role, address=f"{host}:{port}") for role in ROLES}
+        is_first = only in (None, "web") and _take_the_folder()
+        if not (is_first or only):
+            raise CommandError(f"Flagdesk is serving from {settings.DATA_DIR} already.")
         set_up_database()
-        greeting = self._set_up_site(host, port, demo) if only in (None, "web") else ""
+        greeting = self._set_up_site(host, port, demo, is_first) if only in (None, "web") else ""
         connections.close_all()
         if only:
             self._say(greeting)
-            os.execvp(commands[only][0], commands[only])
+            line = command(only, address=f"{host}:{port}")
+        else:
+            os.environ["FLAGDESK_GREETING"] = greeting
+            folder = settings.CELERY_BROKER_TRANSPORT_OPTIONS.get("folder")
+            line = [sys.executable, "-P", "-m", "config.supervisor", host, str(port)]
+            line += [str(folder)] if folder else []
+        os.execvp(line[0], line)
 
-        patience = time.monotonic() + _SECONDS_FOR_A_WORKER
-
-        def greet_once_ready() -> None:
-            nonlocal greeting
-            with socket.socket() as probe:
-                is_scoring = greeting and (health().scoring or time.monotonic() > patience)
-                if is_scoring and probe.connect_ex((host, port)) == 0:
-                    self._say(greeting)
-                    greeting = ""
-
-        supervise(commands, each_second=greet_once_ready)
-
-    def _set_up_site(self, host: str, port: int, demo: bool) -> str:
+    def _set_up_site(self, host: str, port: int, demo: bool, is_first: bool) -> str:
         try:
             socket.create_server((host, port)).close()
         except (OSError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host}:{port}: {error}") from None
-        if not os.environ.get("FLAGDESK_URL"):
+        if is_first and not os.environ.get("FLAGDESK_URL"):
             settings.SITE_URL = f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
             (settings.DATA_DIR / "address").write_text(settings.SITE_URL)
 
@@ -62,7 +56,7 @@ class Command(FlagdeskCommand):
             load_demo(user)
         greeting = f"Flagdesk is running. Its data is in {settings.DATA_DIR}."
         # Once there is another way in, no more secrets need go to the log.
-        if can_sign_in(user):
+        if can_sign_in(user) or not is_first:
             return f"{greeting}\nSign in at {settings.SITE_URL}"
         return f"{greeting}\nThis link signs you in, once:\n{sign_in_link(user)}"
 
@@ -70,3 +64,14 @@ class Command(FlagdeskCommand):
         if message:
             self.stdout.write(message)
             self.stdout.flush()
+
+
+def _take_the_folder() -> bool:
+    """Lock the data folder until this process ends, whatever program it becomes."""
+    lock = os.open(settings.DATA_DIR / "serve.lock", os.O_CREAT | os.O_WRONLY, 0o600)
+    os.set_inheritable(lock, True)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

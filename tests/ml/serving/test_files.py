@@ -30,5 +30,5 @@ def test_an_encoder_with_other_weights_is_refused(model, tmp_path, monkeypatch):
     monkeypatch.setenv("FLAGDESK_ENCODER_FOLDER", str(tmp_path))
     monkeypatch.setenv("FLAGDESK_CACHE", str(tmp_path))
 
-    with pytest.raises(BertUnavailable, match="expected weights"):
+    with pytest.raises(BertUnavailable, match="not hold the expected"):
         Bert(model.bert.encoder, model.bert.adapter).prepare()

@@ -60,7 +60,9 @@ def test_every_kind_of_change_is_logged_with_no_secret_text_or_id(
         assert community.admin_log.count() > before, page
         assert community.admin_log.latest("pk").by == ada.user
         before = community.admin_log.count()
-    make_live(fresh(community), community.versions.create(number=1, manifest={}), by=ada.user)
+    make_live(
+        fresh(community), community.versions.create(number=1, manifest={"files": {}}), by=ada.user
+    )
     as_ada.get("/c/forum/export/history.csv")
     platform.get("/api/v1/authors/tom-the-author")
     platform.delete("/api/v1/authors/tom-the-author")

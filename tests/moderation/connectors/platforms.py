@@ -23,6 +23,8 @@ SERVER = 123456789012345678
 
 class Platform:
     can_hold = can_restore = can_sanction = True
+    # More than a page.
+    backlog = 110
 
     def connect(self, as_ada, **form):
         as_ada.post(f"/c/forum/settings/connections/new/{self.kind}/", form)
@@ -172,6 +174,8 @@ class OnDiscord(Platform):
     """The real bot in the simulator, whose event loop has a thread of its own."""
 
     kind, can_hold, can_restore = "discord", False, False
+    # The simulator answers `after` with the newest page, so discord.py cannot go on from it.
+    backlog = 90
 
     def __init__(self, as_ada):
         self.connect(as_ada, address=SERVER, secret="token")
@@ -258,6 +262,9 @@ class OnDiscord(Platform):
     @contextmanager
     def away(self):
         self.bot._is_moderated = lambda message: False
+        # The simulator's messages are dated by a clock of its own.
+        assert Connection.objects.get().progress["read_until"]
+        Connection.objects.update(progress={"read_until": self.env.backend.clock.now().isoformat()})
         yield
         self.bot = Bot(self.connection)
         self.run(self.env.restart_bot(self.bot))

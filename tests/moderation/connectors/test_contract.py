@@ -137,8 +137,8 @@ def test_after_a_restart_it_catches_up_and_a_repeated_delivery_does_no_harm(ther
     with there.away():
         # As if it had been killed before it could note that this was done.
         Delivery.objects.update(state="waiting")
-        for text in chatter(110):
+        for text in chatter(there.backlog):
             there.write(text)
     there.work()
-    assert community.comments.filter(is_account=False, is_live=True).count() == 111
+    assert community.comments.filter(is_account=False, is_live=True).count() == there.backlog + 1
     assert (there.shows(ref, RUDE), warning()) == (False, "")

@@ -1,5 +1,7 @@
 import csv
 import gzip
+import zipfile
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import openpyxl
@@ -26,6 +28,9 @@ def test_whatever_a_csv_writer_saved_is_read_back(tmp_path, texts, delimiter, en
     [
         ("a.xlsx", b"text\n", "zip"),
         ("a.csv", b"text,Text\na,b\n", "twice"),
+        ("a.csv", "text\nmañana\n😀".encode()[:-1], "line 3: this is not utf-8"),
+        ("a.csv", "text\ncafé\n".encode("cp1252"), "--encoding"),
+        ("a.csv", "text\na\n".encode("utf-16-le"), "UTF-16"),
         ("a.csv.gz", b"text\n", "gzip"),
         ("a.jsonl", b'{"text": "a"}\n[1]\n', "line 2"),
     ],
@@ -40,7 +45,7 @@ def test_a_file_that_cannot_be_read_names_the_cause(tmp_path, name, content, cau
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("a.csv", "Text;Created At\r\n“café”, ok;1\r\n".encode("cp1252")),
+        ("a.csv", "Text;Created At\r\n“café”, ok;1\r\n".encode("utf-8-sig")),
         ("a.csv", "sep=|\nExport, 2027\n\n TEXT |createdAt\n|\n“café”, ok|1|\n".encode()),
         ("a.txt", 'text\tcreated-at\r"“café”, ok"\t1\rtext\tcreated-at'.encode("utf-16")),
         ("a.csv", 'text, created at\n"“café”, ok", 1'.encode()),
@@ -122,3 +127,64 @@ def test_counts_are_read_in_their_usual_spellings():
     written = ("1,200", "1.200", "1 200", "1.200E+03", "−3", "(3)", "3-", "3,0", "N/A")
 
     assert list(map(parse_count, written)) == [*[1200] * 4, -3, -3, -3, 3, None]
+
+
+def texts_in(path, **options):
+    return [row["text"] for _, row in read_rows(path, **options)]
+
+
+def test_another_encoding_is_read_when_it_is_named(tmp_path):
+    (tmp_path / "a.csv").write_bytes("text\n“café”\n".encode("cp1252"))
+
+    assert texts_in(tmp_path / "a.csv", encoding="windows-1252") == ["“café”"]
+
+
+@pytest.mark.parametrize(
+    "texts", [['"Great" idea', "b"], ['"He said', "no", 'and left"', "d"], ['"never closed', "b"]]
+)
+def test_in_a_plain_tsv_a_quote_is_only_a_character(tmp_path, texts):
+    rows = "".join(f"{id}\t{text}\n" for id, text in enumerate(texts))
+    (tmp_path / "a.tsv").write_text(f"id\ttext\n{rows}")
+
+    assert texts_in(tmp_path / "a.tsv") == texts
+
+
+def test_a_workbook_is_read_from_the_sheet_that_has_the_text(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["About this export"])
+    second = book.create_sheet()
+    second.append(["text"])
+    second.append(["hello"])
+    book.save(tmp_path / "a.xlsx")
+
+    assert texts_in(tmp_path / "a.xlsx") == ["hello"]
+
+
+def test_a_workbook_with_an_impossible_row_number_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A777"] = "text", "hello"
+    book.save(tmp_path / "a.xlsx")
+    with (
+        zipfile.ZipFile(tmp_path / "a.xlsx") as saved,
+        zipfile.ZipFile(tmp_path / "b.xlsx", "w") as changed,
+    ):
+        for name in saved.namelist():
+            changed.writestr(name, saved.read(name).replace(b'777"', b'2000000000"'))
+
+    with pytest.raises(BadFile, match="past Excel's last"):
+        texts_in(tmp_path / "b.xlsx")
+
+
+PIECES = [b"text", b"id", *(bytes([one]) for one in b'",;\t|\r\n\0 {}[]:1\xff'), b"\xff\xfe"]
+
+
+@given(
+    st.lists(st.sampled_from(PIECES) | st.binary(max_size=3), max_size=40).map(b"".join),
+    st.sampled_from(["a.csv", "a.tsv", "a.jsonl", "a.xlsx", "a.csv.gz"]),
+)
+def test_any_bytes_give_rows_in_order_or_a_refusal(tmp_path, content, name):
+    (tmp_path / name).write_bytes(content)
+
+    with suppress(BadFile):
+        lines = [line for line, _ in read_rows(tmp_path / name, lambda *_: None)]
+        assert lines == sorted(set(lines))

@@ -125,3 +125,14 @@ class TestErasure:
 
         assert not Revision.objects.filter(text=RUDE).exists()
         assert not community.authors.filter(external_id="mallory").exists()
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a" + "\u0301" * 50_000 + "\u0316" * 49_999, "".join(f"\ufdfa{n}" for n in range(18_000))],
+    ids=["marks", "expanding"],
+)
+def test_text_that_normalising_would_blow_up_is_stored_whole_and_scored(forum, text):
+    comment = forum.post(text)
+
+    assert (comment.revision.text, bool(comment.score)) == (text, True)

@@ -117,3 +117,27 @@ def test_evaluate_weighs_rows_and_measures_by_a_column(run, file):
     assert (found["precision"], found["recall"]) == (0.25, 1)
     assert (found["by"]["a"]["auc"], found["by"]["b"]["auc"]) == (1, None)
     assert "average precision" in run("evaluate", path).out
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        ("id,text,kind\n1,a,spam\n2,b,ham\n", "--label-column kind --remove-values E", "'spam'"),
+        ("id,text\n1.23457E+17,a\n1.23457E+17,b\n", "", "rounded"),
+    ],
+)
+def test_a_file_that_would_be_misread_stores_nothing(run, file, community, content, options, cause):
+    with pytest.raises(CommandError, match=cause):
+        run("ingest", file(content), "--community", "forum", *options.split())
+
+    assert not Comment.objects.exists()
+
+
+def test_a_weight_may_have_a_decimal_comma(run, file):
+    rows = f"text;label;weight\n{RUDE};1;0,5\n{FINE};0;1,25\n{RUDE};0;2\n"
+    with_commas, with_points = (
+        run("evaluate", file(content), "--weight-column", "weight", "--json").out
+        for content in (rows, rows.replace(",5", ".5").replace(",25", ".25"))
+    )
+
+    assert with_commas == with_points
