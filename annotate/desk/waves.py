@@ -1,7 +1,7 @@
 """The near-duplicates that can be decided along with a comment."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import F, Q
 from django.utils import timezone
@@ -10,6 +10,8 @@ from ml.text.duplicates import Difference, difference, wording
 from moderation.models import Case, Comment, Member, Revision, Status
 
 LARGEST = 5000
+# Of the doubtful variants, and of the others. Nobody reads more.
+_LISTED = 50
 # A variant whose score is this far from the shown text's probably means something else.
 _SCORE_GAP = 0.3
 
@@ -23,6 +25,8 @@ class Variant:
     # Whether it might mean something else, in which case it goes along only if ticked.
     doubtful: bool
     seen: dict[int, int]
+    # More than one where it stands for all the rarer variants.
+    wordings: int = 1
 
 
 def variants(comment: Comment, member: Member) -> list[Variant]:
@@ -57,4 +61,14 @@ def variants(comment: Comment, member: Member) -> list[Variant]:
         doubtful = change.may_change_meaning or (words != shown and gap > _SCORE_GAP)
         seen = {pk: version for pk, version, *_ in group}
         found.append(Variant(Revision(pk=group[0][3], text=group[0][2]), change, doubtful, seen))
-    return sorted(found, key=lambda variant: (not variant.doubtful, -len(variant.seen)))
+    return _shortened(sorted(found, key=lambda variant: -len(variant.seen)))
+
+
+def _shortened(found: list[Variant]) -> list[Variant]:
+    """Fold the rarer variants into one. Doubtful ones that do not fit wait for their own turn."""
+    doubtful = [variant for variant in found if variant.doubtful]
+    sure = [variant for variant in found if not variant.doubtful]
+    if rare := sure[_LISTED:]:
+        seen = {id: version for variant in rare for id, version in variant.seen.items()}
+        sure[_LISTED:] = [replace(rare[0], seen=seen, wordings=len(rare))]
+    return doubtful[:_LISTED] + sure

@@ -1,4 +1,5 @@
 import re
+from itertools import product
 
 import pytest
 from django.db import connection
@@ -139,3 +140,15 @@ def test_a_page_costs_the_same_queries_for_one_comment_as_for_many(forum, as_ada
         return len(queries)
 
     assert add(chatter(2, "again")) == add(chatter(40, "again", seed=1)) <= 31
+
+
+def test_a_wave_with_many_wordings_has_a_short_page_and_is_decided_whole(forum, as_ana):
+    endings = ("".join(letters) for letters in product("bcdfgh", repeat=3))
+    copies = forum.post_many([f"{RUDE} Go away and stay there q{ending}" for ending in endings])
+
+    page = as_ana.get(DESK).text
+    submit(as_ana, page, "remove")
+
+    assert page.count('name="wave"') == 51
+    assert "more wordings" in page
+    assert {fresh(copy).status for copy in copies} == {"removed"}
