@@ -1,4 +1,5 @@
 import json
+from unittest.mock import patch
 from urllib.parse import quote
 
 import pytest
@@ -272,3 +273,13 @@ def test_a_sanction_is_imposed_once_however_often_it_is_sent_and_can_be_undone(f
     for _ in range(2):
         assert api.delete(f"/api/v1/sanctions/{first.json()['id']}").status_code == 204
     assert fresh(comment).status == "visible"
+
+
+def test_a_fault_of_ours_is_answered_in_json(platform):
+    platform.raise_request_exception = False
+
+    with patch("moderation.api.platform.receive", side_effect=OSError("No space left on device")):
+        answer = platform.post("/api/v1/comments", {"id": "1", "text": "Hello"})
+
+    assert answer.status_code == 500
+    assert "send this again" in answer.json()["detail"]
