@@ -18,6 +18,8 @@ def test_report_score_review_retrain(site, page, tmp_path):
     link, token = site.run("add_member", "books", "ada", "--role", "admin")
     moderator, labels = site.api(token), spoiler_labels(150)
     dev = write(tmp_path / "dev.jsonl", spoiler_labels(60, seed=9))
+    # Or the schedule would train on however many decisions it happened to find.
+    site.run("shell", "--command", "Community.objects.update(retrains_itself=False)")
 
     with site.serving():
         site.run("ingest", write(tmp_path / "in.jsonl", labels), "--community", "books")
@@ -30,6 +32,7 @@ def test_report_score_review_retrain(site, page, tmp_path):
         expect(page.get_by_role("heading")).to_have_text("Thank you")
 
         page.goto(link)
+        page.get_by_role("link", name="Not now").click()
         expect(page.locator("#case-text")).to_have_text(SPOILER)
         page.wait_for_load_state()
         page.keyboard.press("d")
@@ -46,9 +49,7 @@ def test_report_score_review_retrain(site, page, tmp_path):
 
         page.get_by_role("link", name="Model").click()
         page.wait_for_url("**/model/")
-        # The schedule may have been first.
-        if (button := page.get_by_role("button", name="Retrain now")).count():
-            button.click()
+        page.get_by_role("button", name="Retrain now").click()
         expect(page.get_by_text("Went live")).to_be_visible(timeout=90_000)
 
         platform("comments", {"id": "2", "text": SPOILER})

@@ -114,7 +114,7 @@ class Reader:
                 self._report(one["room_id"], one["event_id"], one["user_id"], one["reason"] or "")
         if not offset:
             self.progress["reports_newest"] = max([*ids, seen or 0])
-        more = "next_token" in page and seen is not None and min(ids) > seen
+        more = "next_token" in page and seen is not None and min(ids, default=seen) > seen
         self.progress["reports_from"] = offset + len(ids) if more else 0
         if not more:
             self.progress["reports_seen"] = self.progress["reports_newest"]
