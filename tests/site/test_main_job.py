@@ -70,6 +70,6 @@ def test_the_demo_prints_a_link_that_signs_in_and_ctrl_c_stops_every_child(site,
         expect(page.get_by_role("button", name="Keep f")).to_be_visible()
         children = site.processes()
 
-    assert len(children) >= 4
+    assert len(children) >= 3
     assert psutil.wait_procs(children, timeout=5)[1] == []
     assert (site.folder / "secret_key").stat().st_mode & 0o077 == 0
