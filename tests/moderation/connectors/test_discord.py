@@ -127,21 +127,21 @@ def test_a_trial_changes_nothing_there_or_in_the_policy_and_says_what_it_costs(a
 
 
 @pytest.mark.parametrize(
-    ("error", "said", "most_a_day"),
+    ("error", "said", "most_in_two_hours"),
     [
-        (discord.PrivilegedIntentsRequired(None), "Message Content Intent", 24),
-        (discord.LoginFailure(), "refused the bot's token", 24),
-        (aiohttp.ServerDisconnectedError(), "will start again", 150),
+        (discord.PrivilegedIntentsRequired(None), "Message Content Intent", 2),
+        (discord.LoginFailure(), "refused the bot's token", 2),
+        (aiohttp.ServerDisconnectedError(), "will start again", 16),
     ],
 )
 def test_a_bot_that_cannot_start_says_why_and_seldom_signs_in(
-    as_ada, monkeypatch, error, said, most_a_day
+    as_ada, monkeypatch, error, said, most_in_two_hours
 ):
     connection, seconds = OnDiscord(as_ada).connection, []
 
     async def sleep(length):
         seconds.append(length)
-        if sum(seconds) >= 24 * 3600:
+        if sum(seconds) >= 2 * 3600:
             raise asyncio.CancelledError
 
     monkeypatch.setattr(Bot, "login", login := AsyncMock(side_effect=error))
@@ -149,4 +149,4 @@ def test_a_bot_that_cannot_start_says_why_and_seldom_signs_in(
     with ThreadPoolExecutor(1) as thread, pytest.raises(asyncio.CancelledError):
         thread.submit(asyncio.run, runner.run_bot(connection)).result(60)
     assert said in warning()
-    assert 1 < login.call_count <= most_a_day
+    assert 1 < login.call_count <= most_in_two_hours
