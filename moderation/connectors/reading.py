@@ -60,9 +60,8 @@ def deleted(community: Community, ids: list[str]) -> None:
 def adopt(community: Community, prefix: str, old_id: str, new_id: str) -> None:
     """Give an author whom the first release stored without a prefix the id that they have now."""
     others = Comment.objects.filter(author__community=community, author__external_id=old_id)
-    if not others.exists() or others.exclude(external_id__startswith=prefix).exclude(
-        is_account=True
-    ):
+    elsewhere = others.exclude(external_id__startswith=prefix).exclude(is_account=True)
+    if not others.exists() or elsewhere.exists():
         return
     with writing(community.pk):
         if not community.authors.filter(external_id=new_id).exists():

@@ -19,6 +19,7 @@ from django.utils import timezone
 
 from moderation.models import Comment, Community, SearchEntry
 from moderation.operations.backup import FORMAT, table_name, tables
+from moderation.record.batches import in_batches
 from moderation.record.errors import Refused
 from moderation.scoring.files import write_file
 
@@ -77,10 +78,9 @@ def _finish(archive: ZipFile) -> None:
     for name in archive.namelist():
         if name.startswith("models/") and not name.endswith("/"):
             write_file(name, archive.read(name))
-    comments, last = Comment.objects.select_related("current").order_by("pk"), 0
-    while some := list(comments.filter(pk__gt=last).only("community", "current__text")[:_ROWS]):
-        SearchEntry.index(some)
-        last = some[-1].pk
+    comments = Comment.objects.select_related("current").only("community", "current__text")
+    for some in in_batches(Comment.objects.all(), "pk"):
+        SearchEntry.index(comments.filter(pk__in=[id for (id,) in some]))
     (draft := settings.DATA_DIR / "secret_key.draft").touch(mode=0o600)
     draft.write_bytes(archive.read("secret_key"))
     draft.replace(draft.with_suffix(""))
