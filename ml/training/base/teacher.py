@@ -10,7 +10,7 @@ from tqdm import trange
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from ml.scores import ABUSE, Floats
-from ml.training.trainer import HAS_BFLOAT16
+from ml.training.trainer import DEVICE, HAS_BFLOAT16
 
 TEACHER = "unitary/toxic-bert"
 _BATCH = 64
@@ -29,12 +29,12 @@ def soft_labels(texts: Sequence[str], cache: Path) -> Floats:
 def _predict(texts: Sequence[str]) -> Floats:
     tokenizer = AutoTokenizer.from_pretrained(TEACHER)
     dtype = torch.bfloat16 if HAS_BFLOAT16 else torch.float32
-    model = AutoModelForSequenceClassification.from_pretrained(TEACHER, dtype=dtype)
+    model = AutoModelForSequenceClassification.from_pretrained(TEACHER, dtype=dtype).to(DEVICE)
     ids = tokenizer(list(texts), truncation=True, max_length=96)["input_ids"]
     order = np.argsort([len(row) for row in ids], kind="stable")
     chances = np.zeros((len(texts), len(ABUSE)), np.float32)
     for start in trange(0, len(texts), _BATCH, desc="teacher", mininterval=10):
         rows = order[start : start + _BATCH]
         batch = tokenizer.pad({"input_ids": [ids[row] for row in rows]}, return_tensors="pt")
-        chances[rows] = model(**batch).logits.float().sigmoid().numpy()
+        chances[rows] = model(**batch.to(DEVICE)).logits.float().sigmoid().cpu().numpy()
     return chances
