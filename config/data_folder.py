@@ -4,8 +4,9 @@ import os
 import secrets
 from pathlib import Path
 
-from filelock import FileLock
 from platformdirs import user_data_path
+
+from ml.file_lock import file_lock
 
 
 def open_data_folder(source: Path) -> Path:
@@ -19,7 +20,7 @@ def open_data_folder(source: Path) -> Path:
 def secret_key(folder: Path) -> str:
     """Return the site's key, made on first use."""
     file = folder / "secret_key"
-    with FileLock(folder / "secret_key.lock"):
+    with file_lock(folder / "secret_key.lock"):
         file.touch(mode=0o600)
         if not file.read_text():
             file.write_text(secrets.token_urlsafe(50))

@@ -9,17 +9,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from filelock import FileLock
 from safetensors.numpy import load, load_file
 
 from ml.compiling.graph import Graph, merged
+from ml.file_lock import file_lock
 from ml.serving.encoders import Encoder, compiled_digest, is_compiled
 from ml.serving.runtime import has_gpu
 
 
 def compile_once(folder: Path, encoder: Encoder, adapter: bytes) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
+    with file_lock(folder.with_suffix(".lock")):
         if is_compiled(folder):
             return
         shutil.rmtree(folder, ignore_errors=True)

@@ -8,9 +8,9 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection, connections
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
 from tqdm import tqdm
 
+from ml.file_lock import file_lock
 from ml.serving.bert import BertUnavailable
 from ml.serving.files import BadModel
 from moderation.files.tables import BadFile
@@ -57,7 +57,7 @@ def set_up_database() -> None:
 def _one_at_a_time() -> Iterator[None]:
     """Keep out the site's other processes, on whichever machine they run."""
     if connection.vendor == "sqlite":
-        with FileLock(settings.DATA_DIR / "migrate.lock"):
+        with file_lock(settings.DATA_DIR / "migrate.lock"):
             yield
         return
     # In a transaction on a connection of its own, which a pooler keeps on one server connection.

@@ -1,11 +1,12 @@
 """One writer at a time in a community, on either database, with people ahead of bulk work."""
 
-import fcntl
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from django.conf import settings
 from django.db import connection, transaction
+
+from ml.file_lock import file_lock
 
 
 @contextmanager
@@ -30,14 +31,7 @@ def writing(community_id: int, *, bulk: bool = False) -> Iterator[None]:
 def _wait_for_turn(held: ExitStack, bulk: bool) -> None:
     """Queue for SQLite's write lock. Its own waiters poll, so bulk writes would starve them."""
     if bulk:
-        held.enter_context(_file_lock("bulk"))
+        held.enter_context(file_lock(settings.DATA_DIR / "bulk.lock"))
     # Whoever waits holds the turnstile, so the writer that just finished cannot cut in again.
-    with _file_lock("turnstile"):
-        held.enter_context(_file_lock("writer"))
-
-
-@contextmanager
-def _file_lock(name: str) -> Iterator[None]:
-    with (settings.DATA_DIR / f"{name}.lock").open("a") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
-        yield
+    with file_lock(settings.DATA_DIR / "turnstile.lock"):
+        held.enter_context(file_lock(settings.DATA_DIR / "writer.lock"))
