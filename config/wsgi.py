@@ -1,3 +1,4 @@
+import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
@@ -17,3 +18,5 @@ def _warm_up() -> None:
 
 
 _warm_up()
+# What is loaded by now stays, so the collector need not walk through it in a request.
+gc.freeze()

@@ -241,19 +241,21 @@ def _statement_link(event: Event) -> str | None:
 
 
 def _comment_answer(comment: Comment, reports: int, statement: str | None) -> CommentAnswer:
-    score, case = comment.score, comment.case
+    revision = comment.revision
+    score = comment.score if comment.score_id else None
+    case = comment.case if comment.case_id else None
     return {
         "id": comment.external_id,
-        "text": comment.revision.text,
-        "revision": comment.revision.number or 0,
+        "text": revision.text,
+        "revision": revision.number or 0,
         "status": cast(StatusName, comment.status),
         "score": score.value if score else None,
         "categories": score.categories if score else None,
         "rules": (score.rules or {}) if score else None,
         "model": score.model if score else None,
         "language": (score.language or None) if score else None,
-        "checked": comment.is_checked,
-        "attachments": comment.revision.attachments or [],
+        "checked": bool(score) and comment.is_checked,
+        "attachments": revision.attachments or [],
         "account": _account(comment),
         "reports": reports,
         "case": {"id": case.pk, "state": "open" if case.is_open else "closed"} if case else None,

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils.crypto import salted_hmac
 
 from moderation.models import Author, Community
+from moderation.record.rows import insert, upsert
 
 
 def author_ids(community: Community, external_ids: Set[str]) -> dict[str, int]:
@@ -14,8 +15,10 @@ def author_ids(community: Community, external_ids: Set[str]) -> dict[str, int]:
         return {}
     known = community.authors.filter(external_id__in=external_ids)
     ids = dict(known.values_list("external_id", "id"))
-    new = [Author(community=community, external_id=name) for name in external_ids - ids.keys()]
-    return ids | {author.external_id: author.pk for author in Author.objects.bulk_create(new)}
+    new = [
+        Author(community_id=community.pk, external_id=name) for name in external_ids - ids.keys()
+    ]
+    return ids | {author.external_id: author.pk for author in insert(new)}
 
 
 def update_profiles(told: Sequence[tuple[int, Mapping[str, Any]]]) -> None:
@@ -27,9 +30,7 @@ def update_profiles(told: Sequence[tuple[int, Mapping[str, Any]]]) -> None:
             profile := {**(author.profile or {}), **fields}
         ) != author.profile and not author.erased:
             author.profile, changed[id] = profile, author
-    Author.objects.bulk_create(
-        changed.values(), update_conflicts=True, update_fields=["profile"], unique_fields=["id"]
-    )
+    upsert(list(changed.values()), ["profile"])
 
 
 def pseudonym(community: Community, name: str) -> str:

@@ -82,8 +82,12 @@ def _is_late(comment: Comment, sent: Incoming) -> bool:
 
 def _edit(change: Change, comment: Comment, sent: Incoming, origin: Origin) -> Revision:
     before = comment.revision
-    revision = sent.as_revision(
-        comment=comment, number=(before.number or 0) + 1, origin=origin, received_at=change.now
+    revision = Revision(
+        **sent.content,
+        comment=comment,
+        number=(before.number or 0) + 1,
+        origin=origin,
+        received_at=change.now,
     )
     revision.url = revision.url or before.url
     revision.facts = (before.facts or {}) | attached(sent.details) or None

@@ -6,7 +6,6 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from rest_framework import serializers
 
 from moderation.models.comment import ID_LENGTH
@@ -76,11 +75,3 @@ class IdOr(serializers.Field):
     @cached_property
     def _parsers(self) -> tuple[serializers.Field, serializers.Field]:
         return Text(ID_LENGTH, allow_blank=not self.required), self.whole()
-
-
-class IdOrSchema(OpenApiSerializerFieldExtension):
-    target_class = IdOr
-
-    def map_serializer_field(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
-        whole = auto_schema.resolve_serializer(self.target.whole, direction).ref
-        return {"oneOf": [{"type": "string"}, whole]}

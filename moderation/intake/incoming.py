@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from moderation.models import Revision
-
 _NUMBERS = ("verified", "default_avatar", "posts", "followers", "following")
 
 
@@ -40,8 +38,10 @@ class Incoming:
     details: Details | None = None
     channel: str | None = None
 
-    def as_revision(self, **more: Any) -> Revision:
-        return Revision(text=self.text, url=self.url or "", metadata=self.metadata, **more)
+    @property
+    def content(self) -> dict[str, Any]:
+        """What its revision holds of it."""
+        return {"text": self.text, "url": self.url or "", "metadata": self.metadata}
 
 
 def facts_of(

@@ -1,6 +1,6 @@
 """Store the comments that a platform sends: new ones, edits and repeats."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
@@ -23,6 +23,7 @@ from moderation.models import (
 from moderation.models.origin import LIVE, MAY_EDIT
 from moderation.models.search import searchable
 from moderation.record.change import CHUNK, Change, changing
+from moderation.record.rows import insert, like
 from moderation.record.scoring_jobs import ask_for_scores
 
 
@@ -117,9 +118,16 @@ def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Co
         return []
     mentioned = {name for sent in incoming if sent.details for name in sent.details.mentions}
     authors = author_ids(change.community, {s.author for s in incoming if s.author} | mentioned)
-    comments = Comment.objects.bulk_create(
-        Comment(
-            community_id=change.community.pk,
+    new = Comment(
+        community_id=change.community.pk,
+        is_unverified=origin == Origin.UNVERIFIED,
+        is_account=origin == Origin.ACCOUNT,
+        is_live=origin in LIVE,
+        status=Status.PENDING if origin in LIVE else Status.VISIBLE,
+    )
+    comments = insert(
+        like(
+            new,
             external_id=sent.id,
             author_id=authors.get(sent.author or ""),
             channel=sent.channel or "",
@@ -127,29 +135,26 @@ def _insert(change: Change, incoming: list[Incoming], origin: Origin) -> list[Co
             parent=sent.parent or "",
             created_at=sent.created_at or change.now,
             edited_at=sent.edited_at,
-            is_unverified=origin == Origin.UNVERIFIED,
-            is_account=origin == Origin.ACCOUNT,
-            is_live=origin in LIVE,
-            status=Status.PENDING if origin in LIVE else Status.VISIBLE,
         )
         for sent in incoming
     )
-    revisions = Revision.objects.bulk_create(
-        sent.as_revision(
-            comment=comment,
-            number=1,
-            origin=origin,
-            received_at=change.now,
+    first = Revision(number=1, origin=origin, received_at=change.now)
+    revisions = insert(
+        like(
+            first,
+            **sent.content,
+            comment_id=comment.pk,
             facts=facts_of(sent.details, authors, comment.created_at) if sent.details else None,
         )
         for comment, sent in zip(comments, incoming, strict=True)
     )
     # The database can find each one's revision, in far less time than Django takes to tell it.
-    Comment.objects.filter(pk__in=[comment.pk for comment in comments]).update(
+    change.community.comments.filter(pk__gte=comments[0].pk).update(
         current=Subquery(Revision.objects.filter(comment=OuterRef("pk")).values("pk"))
     )
     for comment, revision in zip(comments, revisions, strict=True):
-        comment.current = revision
-        if comment.is_live and not comment.is_account:
-            change.tally("arrived", when=min(comment.created_at, change.now))
+        comment.current, revision.comment = revision, comment
+    if new.is_live and not new.is_account:
+        for when, count in Counter(min(one.created_at, change.now) for one in comments).items():
+            change.tally("arrived", count, when)
     return comments

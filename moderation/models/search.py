@@ -1,5 +1,6 @@
 """The full-text index: an FTS5 table on SQLite, and a tsvector column on PostgreSQL."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -11,6 +12,7 @@ from ml.text.unicode import normalised
 from moderation.models.comment import Comment
 
 _WORD = regex.compile(rf"{UNSPACED}|[\p{{L}}\p{{M}}\p{{N}}]+")
+_ASCII_WORD = re.compile("[a-z0-9]+")
 # PostgreSQL refuses an entry of over 1 MB.
 _MOST_CHARACTERS = 120_000
 _WRITE = {
@@ -48,7 +50,8 @@ class SearchEntry(models.Model):
 
 def searchable(community_id: int, text: str) -> str:
     """Return a comment's or a query's words, split here so that both databases find the same."""
-    words = dict.fromkeys(_WORD.findall(normalised(text).casefold()))
+    text = normalised(text).casefold()
+    words = dict.fromkeys((_ASCII_WORD if text.isascii() else _WORD).findall(text))
     # With the community as a word, a search never walks through other communities' matches.
     return " ".join([f"zz{community_id}zz", *words])[:_MOST_CHARACTERS] if words else ""
 

@@ -21,6 +21,7 @@ from moderation.models import Comment, Community, SearchEntry
 from moderation.operations.backup import FORMAT, table_name, tables
 from moderation.record.batches import in_batches
 from moderation.record.errors import Refused
+from moderation.record.rows import insert, like
 from moderation.scoring.files import write_file
 
 # This table is there from a restore's first step to its last. No command opens such a site.
@@ -107,21 +108,19 @@ def _load(archive: ZipFile, then: Apps) -> None:
         with archive.open(table_name(model)) as table:
             fields = {field.attname: field for field in model._meta.concrete_fields}
             columns = [fields[name] for name in json.loads(table.readline())]
-            for field in columns:
-                if isinstance(field, models.DateField):
-                    # Or Django would stamp the row with the time of the restore.
-                    field.auto_now = field.auto_now_add = False
+            blank = model()
             rows = (
-                model(
+                like(
+                    blank,
                     **{
                         f.attname: f.to_python(v) if isinstance(f, _AS_TEXT) else v
                         for f, v in zip(columns, json.loads(line), strict=True)
-                    }
+                    },
                 )
                 for line in table
             )
             for some in batched(rows, _ROWS, strict=False):
-                model._base_manager.bulk_create(some)
+                insert(some)
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), tables(then)):
             cursor.execute(statement)

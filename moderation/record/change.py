@@ -26,6 +26,7 @@ from moderation.models import (
     Wording,
 )
 from moderation.record.locks import writing
+from moderation.record.rows import insert, upsert
 from moderation.record.wake import wake
 
 # Rows to a transaction in bulk work. With more, a moderator would feel the wait.
@@ -111,9 +112,9 @@ class Change:
             self._events, max(last + 1, self.community.first_event_number)
         ):
             event.number = number
-        Event.objects.bulk_create(self._events)
+        insert(self._events)
         if news := [Outbox(event_id=e.pk) for e in self._events if _goes_to_the_outbox(e)]:
-            Outbox.objects.bulk_create(news)
+            insert(news)
             if self.community.connections.exists():
                 wake("moderation.tasks.deliver")
 
@@ -145,11 +146,7 @@ def _goes_to_the_outbox(event: Event) -> bool:
 
 
 def _write_rows(model: type[models.Model], rows: list[models.Model]) -> None:
-    fields = [field.name for field in model._meta.concrete_fields if not field.primary_key]
     # An upsert, as bulk_update() takes ten times as long.
-    model._default_manager.bulk_create(
-        rows,
-        update_conflicts=any(row.pk for row in rows),
-        update_fields=fields,
-        unique_fields=["id"],
-    )
+    fields = {field.name for field in model._meta.concrete_fields if not field.primary_key}
+    upsert([row for row in rows if row.pk], fields)
+    insert(row for row in rows if not row.pk)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from moderation.models import Community, ScoringJob
+from moderation.record.rows import like, upsert
 from moderation.record.wake import wake
 
 
@@ -10,10 +11,8 @@ def ask_for_scores(
     community: Community, revision_ids: Iterable[int], priority: ScoringJob.Priority
 ) -> None:
     """Call this inside the change that calls for the scores."""
-    jobs = [
-        ScoringJob(community_id=community.pk, revision_id=revision_id, priority=priority)
-        for revision_id in revision_ids
-    ]
+    job = ScoringJob(community_id=community.pk, priority=priority)
+    jobs = [like(job, revision_id=id) for id in revision_ids]
     if not jobs:
         return
     # A worker goes on until none are left, so one that has work ahead needs no second nudge.
@@ -22,12 +21,4 @@ def ask_for_scores(
     )
     if not ahead.exists():
         wake("moderation.tasks.score_waiting")
-    if priority == ScoringJob.Priority.REPORTED:
-        ScoringJob.objects.bulk_create(
-            jobs,
-            update_conflicts=True,
-            update_fields=["priority", "leased_until"],
-            unique_fields=["revision"],
-        )
-    else:
-        ScoringJob.objects.bulk_create(jobs, ignore_conflicts=True)
+    upsert(jobs, ["priority", "leased_until"] if priority == ScoringJob.Priority.REPORTED else [])

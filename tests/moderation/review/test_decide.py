@@ -68,7 +68,7 @@ def test_status_event_and_outbox_commit_together_or_not_at_all(forum, ana):
     comment = forum.post(RUDE)
     before = Event.objects.count(), Outbox.objects.count()
 
-    broken = patch.object(Outbox.objects, "bulk_create", side_effect=DatabaseError)
+    broken = patch("moderation.record.change.Outbox", side_effect=DatabaseError)
     with broken, pytest.raises(DatabaseError):
         remove(ana, comment)
 
