@@ -58,7 +58,7 @@ def fill(count):
     def assessment(job, score):
         categories = dict.fromkeys(CATEGORIES, 0.0) | {"toxic": score, "insult": score - 0.2}
         result = Result(score, categories, {"tiered": score, "bert": score})
-        return Assessment(job, "base", result, [(0, 6)], (), False, False, (), None)
+        return Assessment(job, "base", result, [(0, 6)], (), (), None)
 
     community = Community.objects.get(slug=SLUG)
     member, reason = add_member(community, "earlier"), community.reasons.get(slug="abuse")

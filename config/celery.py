@@ -16,9 +16,10 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 # Django's checks would import every page into each worker.
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
+_SCORING = "moderation.tasks.score_waiting"
 # Each task's queue, and the seconds between the sweeps that make up for a lost message.
 TASKS = {
-    "moderation.tasks.score_waiting": ("scoring", 5),
+    _SCORING: ("scoring", 10),
     "moderation.tasks.deliver": ("delivery", 5),
     "moderation.tasks.send_alerts": ("chores", 30),
     "moderation.tasks.tidy": ("chores", 600),
@@ -36,12 +37,14 @@ TRAINING = "choose_items explore_waiting learn_rules rank_authors train_waiting 
 _IDLE_SECONDS = 45
 
 
-class OneAtATime(Task):
+class Sweep(Task):
     """A task does all the work that there is. So one more run may wait, and others are dropped."""
 
     @cached_property
-    def _turns(self) -> tuple[threading.Semaphore, threading.Lock]:
-        return threading.Semaphore(2), threading.Lock()
+    def _turns(self) -> tuple[threading.Semaphore, threading.Semaphore]:
+        # One scoring run stores while the other has the model.
+        at_once = 2 if self.name == _SCORING else 1
+        return threading.Semaphore(at_once + 1), threading.Semaphore(at_once)
 
     def __call__(self, *args: Any, **kwargs: Any) -> None:
         places, turn = self._turns
@@ -53,7 +56,7 @@ class OneAtATime(Task):
                 places.release()
 
 
-app = Celery("flagdesk", task_cls=OneAtATime)
+app = Celery("flagdesk", task_cls=Sweep)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 app.conf.task_routes = {name: {"queue": queue} for name, (queue, _) in TASKS.items()} | {

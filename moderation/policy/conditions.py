@@ -16,10 +16,16 @@ _LISTED = 5
 
 
 class Found(NamedTuple):
-    """The policy's words and patterns that a text holds, which are looked for all at once."""
+    """The policy's words and patterns that a text holds, and its hosts, all looked for at once."""
 
     words: set[str]
     patterns: set[str]
+    # Each with whether it is surely a link.
+    hosts: Mapping[str, bool]
+
+    @property
+    def links(self) -> list[str]:
+        return [host for host, is_sure in self.hosts.items() if is_sure]
 
 
 @dataclass(frozen=True)
@@ -65,11 +71,11 @@ def _chances(least: Mapping[str, float]) -> str:
     return ", ".join(f"{name.replace('_', ' ')} from {chance:g}" for name, chance in least.items())
 
 
-def _either(says: str, yes: str, no: str, of: Callable[[Facts], bool | None]) -> Condition:
+def _either(says: str, yes: str, no: str, of: Callable[[Facts, Found], bool | None]) -> Condition:
     return Condition(
         says,
         lambda **options: fields.Either(yes, no, **options),
-        lambda value, facts, _: of(facts) is value,
+        lambda value, facts, found: of(facts, found) is value,
         lambda value: yes if value else no,
     )
 
@@ -95,19 +101,19 @@ CONDITIONS = {
         lambda pattern, _, found: pattern in found.patterns,
         told="matches a pattern",
     ),
-    "has_link": _either("has", "a link", "no link", lambda facts: bool(facts.links)),
+    "has_link": _either("has", "a link", "no link", lambda _, found: bool(found.links)),
     "domains": Condition(
         "links to",
         fields.Domains,
-        lambda listed, facts, _: sorted(
-            {domain for host in facts.hosts for domain in _domains_of(host) if domain in listed}
+        lambda listed, _, found: sorted(
+            {domain for host in found.hosts for domain in _domains_of(host) if domain in listed}
         ),
         _listed,
     ),
     "domains_other_than": Condition(
         "links to a site other than",
         fields.Domains,
-        lambda allowed, facts, _: any(allowed.isdisjoint(_domains_of(one)) for one in facts.links),
+        lambda allowed, _, found: any(allowed.isdisjoint(_domains_of(one)) for one in found.links),
         _listed,
         told="links to a site that is not allowed",
     ),
@@ -115,7 +121,7 @@ CONDITIONS = {
         "comes with",
         "an attachment",
         "no attachment",
-        lambda facts: None if facts.attachments is None else facts.attachments > 0,
+        lambda facts, _: None if facts.attachments is None else facts.attachments > 0,
     ),
     "language": Condition(
         "is in the language",
@@ -171,7 +177,7 @@ CONDITIONS = {
         "is by someone who is",
         "trusted",
         "not trusted",
-        lambda facts: None if facts.mark is None else facts.mark == Author.Mark.TRUSTED,
+        lambda facts, _: None if facts.mark is None else facts.mark == Author.Mark.TRUSTED,
     ),
     "comments_at_least": Condition(
         "is by someone who wrote at least",

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from django.db.models import F
 
-from ml.text.duplicates import wording
 from moderation.cases.complaints import drop_case
 from moderation.models import Case, Comment, Decision, Status, User
 from moderation.record.change import Change
+from moderation.record.wordings import Wordings
 from moderation.review.copies import originals
 from moderation.review.undo import RELATED, take_back
 
@@ -25,7 +25,7 @@ def release_copies(change: Change, comments: Sequence[Comment], by: User) -> Non
         case__escalated=False,
     )
     if copies := change.load(waiting.select_related("current", "case")):
-        still = originals(change, copies, {c.revision.pk: wording(c.revision.text) for c in copies})
+        still = originals(change.community, [one.revision for one in copies], Wordings())
         for copy in copies:
             if copy.pk not in still and (case := copy.open_case):
                 drop_case(change, case)

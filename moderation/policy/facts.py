@@ -1,12 +1,10 @@
 """All that the policy may go by. None is what the platform did not say, and matches nothing."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import cached_property
 
 from ml.scores import Result, is_at_risk
-from ml.text.contacts import hosts
 
 
 @dataclass
@@ -37,11 +35,3 @@ class Facts:
     @property
     def is_at_risk(self) -> bool:
         return is_at_risk(self.result.categories)
-
-    @cached_property
-    def hosts(self) -> Mapping[str, bool]:
-        return hosts(self.text)
-
-    @cached_property
-    def links(self) -> list[str]:
-        return [host for host, is_sure in self.hosts.items() if is_sure]

@@ -4,9 +4,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import cached_property
+from threading import Lock
 from typing import NamedTuple
 
+from cachetools import LRUCache, cached
+
 from ml.scores import Result
+from ml.text.contacts import hosts
 from ml.text.patterns import Patterns
 from ml.text.phrases import Phrases
 from moderation.models import Author, Automation, Case, Community, Rule, Status
@@ -16,6 +20,8 @@ from moderation.policy.facts import Facts
 from moderation.policy.periods import count_and_length
 
 TRUSTED_THRESHOLD = 0.9
+# Enough for the batches that are read before the write lock is taken, and matched under it.
+_REMEMBERED = 400
 _OF_AN_ACCOUNT = (Case.Cause.MODEL, Case.Cause.AUTOMATION)
 
 
@@ -43,6 +49,13 @@ class Automations:
         ]
         self._words = Phrases({word for one in self.all for word in one.when.get("words", ())})
         self._patterns = Patterns({one.when["pattern"] for one in self.using("pattern")})
+        self._reads_links = bool(self.using("has_link", "domains", "domains_other_than"))
+        # By hash, so that no text outlives its erasure here.
+        self.found_in = cached(LRUCache(_REMEMBERED), key=hash, lock=Lock())(self._found_in)
+
+    def _found_in(self, text: str) -> Found:
+        links = hosts(text) if self._reads_links else {}
+        return Found(self._words.found_in(text), self._patterns.found_in(text), links)
 
     def using(self, *conditions: str) -> list[Automation]:
         return [one for one in self.all if not one.when.keys().isdisjoint(conditions)]
@@ -53,7 +66,7 @@ class Automations:
         return max(periods, default=None)
 
     def matches(self, facts: Facts) -> list[Match]:
-        found = Found(self._words.found_in(facts.text), self._patterns.found_in(facts.text))
+        found = self.found_in(facts.text)
         matches = []
         for automation, tests in zip(self.all, self._tests, strict=True):
             on = {}

@@ -20,14 +20,18 @@ class Assessment:
     job: ScoringJob
     model: str
     result: Result
-    highlights: list[Span]
+    # None if they are left for a second pass.
+    highlights: list[Span] | None
     wording: Words
     # The author's short lines just before it, and the score of all read as one message.
     earlier_lines: Sequence[Comment]
     together: Result | None
 
 
-def assess(community: Community, model: LiveModel, jobs: Sequence[ScoringJob]) -> list[Assessment]:
+def assess(
+    community: Community, model: LiveModel, jobs: Sequence[ScoringJob], *, is_behind: bool = False
+) -> list[Assessment]:
+    """Score the jobs' texts. While scoring `is_behind`, no words are marked."""
     texts = {job.pk: job.revision.text for job in jobs}
     reports = Report.objects.filter(comment__in=[job.revision.comment_id for job in jobs])
     reported_comments = set(reports.values_list("comment", flat=True))
@@ -57,10 +61,10 @@ def assess(community: Community, model: LiveModel, jobs: Sequence[ScoringJob]) -
     earlier = Score.objects.filter(revision__in=again).order_by("pk")
     marks = dict(earlier.values_list("revision", "highlights"))
 
-    def marked(id: int) -> list[Span]:
+    def marked(id: int) -> list[Span] | None:
         if not results[id].is_flagged(min(community.review_threshold, _WORTH_EXPLAINING)):
             return []
-        return marks.get(id) or highlights(model.cascade, texts[id])
+        return None if is_behind else marks.get(id) or highlights(model.cascade, texts[id])
 
     return [
         Assessment(

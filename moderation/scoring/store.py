@@ -3,20 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
+from itertools import batched
 
 from ml.scores import Result
 from moderation.models import Case, Comment, Community, Score, ScoringJob, Status
 from moderation.policy.apply import Enforcer
+from moderation.policy.gather import automations_of
 from moderation.policy.lines import review_together
 from moderation.policy.outcome import Outcome
 from moderation.policy.reweigh import reweigh
 from moderation.record.change import Change, changing
+from moderation.record.scoring_jobs import ask_for_scores
+from moderation.record.wordings import Wordings
 from moderation.review.copies import originals
 from moderation.scoring.assess import Assessment
-from moderation.scoring.waves import join_waves
+from moderation.scoring.waves import join_waves, wave_starts
 
 # Fewer than other bulk work, as the policy makes each row slower.
-_BATCH_SIZE = 50
+_BATCH_SIZE = 100
 # A new model's look at old comments is no reason to apply a new setting to them.
 _SECOND_LOOK: dict[Case.Cause | None, Case.Cause | None] = {
     Case.Cause.MODEL: Case.Cause.SECOND_LOOK,
@@ -30,12 +34,22 @@ _RELATED = ("current", "case", "author")
 
 def store_scores(community: Community, assessments: Sequence[Assessment]) -> None:
     model_that_ran = community.live_model_id
-    for start in range(0, len(assessments), _BATCH_SIZE):
-        _store(community, assessments[start : start + _BATCH_SIZE], model_that_ran)
+    automations = automations_of(community)
+    for some in batched(assessments, _BATCH_SIZE, strict=False):
+        # A dry run does the work on texts now, and the change finds it done.
+        words = Wordings({one.job.pk: one.wording for one in some})
+        wave_starts(community.pk, list(words), words)
+        originals(community, [one.job.revision for one in some], words)
+        for one in some:
+            automations.found_in(one.job.revision.text)
+        _store(community, some, model_that_ran, words)
 
 
 def _store(
-    community: Community, assessments: Sequence[Assessment], model_that_ran: int | None
+    community: Community,
+    assessments: Sequence[Assessment],
+    model_that_ran: int | None,
+    words: Wordings,
 ) -> None:
     with changing(community, bulk=len(assessments) > 1) as change:
         # An admin may have changed the policy, or the model, while the model ran.
@@ -58,11 +72,10 @@ def _store(
                 reweigh(change, case, comment, score)
 
         live = [comment for comment, _ in current if comment.is_live]
-        words = {one.job.revision_id: one.wording for _, one in current}
         # The same words over another picture are another comment.
         plain = [one for one in live if not (one.revision.attachments or one.is_account)]
         join_waves(change, [comment for comment in plain if comment.wave is None], words)
-        copies = originals(change, [comment for comment in live if not comment.decision_id], words)
+        copies = originals(community, [one.revision for one in live if not one.decision_id], words)
         results = {comment: one.result for comment, one in current}
         enforcer = Enforcer(change, results, copies)
         for comment, one in current:
@@ -72,6 +85,8 @@ def _store(
                 is_new_model = earlier_models.get(one.job.pk, one.model) != one.model
                 _on_a_later_score(enforcer, comment, is_new_model)
         enforcer.finish()
+        unmarked = [one.job.pk for one in assessments if one.highlights is None]
+        ask_for_scores(community, unmarked, ScoringJob.Priority.AGAIN)
 
 
 def _on_arrival(enforcer: Enforcer, comment: Comment, one: Assessment) -> None:
@@ -159,7 +174,7 @@ def _score(change: Change, one: Assessment) -> Score:
         categories=one.result.categories,
         rules=one.result.rules or None,
         stages=one.result.stages,
-        highlights=one.highlights,
+        highlights=one.highlights or [],
         language=one.result.language or "",
         checked=one.result.checked,
         created_at=change.now,

@@ -12,6 +12,7 @@ from ml.serving.files import ENGLISH, base_model
 from moderation.models import Community, Heartbeat, ScoringJob
 from moderation.record.change import CHUNK
 from moderation.record.locks import writing
+from moderation.record.wake import wake
 from moderation.scoring.assess import assess
 from moderation.scoring.damage import working_model
 from moderation.scoring.live_model import LiveModel
@@ -57,8 +58,18 @@ def _score_a_batch(community: Community) -> bool:
     if jobs and jobs[0].attempts >= _TRIES:
         hand_to_a_person(community, jobs[0])
     elif jobs:
-        store_scores(community, assess(community, model, jobs))
+        is_behind = jobs[0].priority == ScoringJob.Priority.NEW and _is_behind(community)
+        if is_behind:
+            # So that another thread or worker joins in.
+            wake("moderation.tasks.score_waiting")
+        store_scores(community, assess(community, model, jobs, is_behind=is_behind))
     return bool(jobs)
+
+
+def _is_behind(community: Community) -> bool:
+    """Whether more than a batch of new texts wait, those in hand included."""
+    new = ScoringJob.objects.filter(community=community, priority=ScoringJob.Priority.NEW)
+    return new[CHUNK:].exists()
 
 
 def _lease(community: Community, model: LiveModel) -> list[ScoringJob]:

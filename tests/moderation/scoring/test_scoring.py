@@ -1,12 +1,17 @@
+import sys
 from unittest.mock import PropertyMock, patch
 
 import pytest
+from django.db import connection
 
 from ml.serving.bert import Bert
 from ml.serving.cascade import Cascade
+from moderation.intake.incoming import Incoming
+from moderation.intake.receive import receive
 from moderation.models import Case, Score, ScoringJob
+from moderation.record.change import CHUNK
 from moderation.scoring.worker import score_a_round, score_now
-from tests.helpers import FINE, RUDE, fresh, later, score_all
+from tests.helpers import FINE, RUDE, automate, chatter, fresh, later, remove, score_all
 
 
 @pytest.fixture
@@ -87,3 +92,41 @@ def test_a_revision_is_scored_once(forum, community):
     score_all()
 
     assert Score.objects.count() == 1
+
+
+def test_behind_a_backlog_scores_come_first_and_words_are_marked_after(forum, community):
+    texts = [RUDE, *chatter(CHUNK + 10)]
+    rude, *_ = receive(community, [Incoming(str(n), text) for n, text in enumerate(texts)])
+
+    score_a_round()
+    assert (fresh(rude).status, fresh(rude).score.highlights) == ("visible", [])
+    version, cases = fresh(rude).version, Case.objects.filter(comment=rude).count()
+
+    score_all()
+    assert fresh(rude).score.highlights
+    assert (
+        (fresh(rude).version, Case.objects.filter(comment=rude).count())
+        == (version, cases)
+        == (1, 1)
+    )
+    assert not ScoringJob.objects.exists()
+
+
+def test_no_text_is_read_while_a_score_is_stored(forum, community, ana):
+    automate(community, "hold", words=["pills"], has_link=True)
+    remove(ana, forum.post("Buy cheap pills today at example.com, my friends"))
+    receive(community, [Incoming("copy", "Buy cheap pills today at example.com, my dear friends")])
+    depth, under_the_lock = len(connection.atomic_blocks), []
+
+    def note(frame, event, _):
+        if event == "call" and frame.f_code.co_name in ("clean", "hosts"):
+            under_the_lock.append(len(connection.atomic_blocks) > depth)
+
+    sys.setprofile(note)
+    try:
+        score_all()
+    finally:
+        sys.setprofile(None)
+
+    assert community.comments.get(external_id="copy").status == "held"
+    assert set(under_the_lock) == {False}
