@@ -5,6 +5,7 @@ from celery.worker import state
 
 from moderation.alerts import announce
 from moderation.authors import sanctions
+from moderation.cases.statistics import update_statistics
 from moderation.connectors.worker import start_deliveries
 from moderation.delivery.tidy import forget_old_deliveries
 from moderation.privacy import retention
@@ -40,6 +41,7 @@ def tidy() -> None:
     forget_old_submissions()
     release_due_evidence()
     check_models()
+    update_statistics()
 
 
 @shared_task

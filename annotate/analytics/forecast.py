@@ -108,7 +108,7 @@ def _traffic(community: Community) -> tuple[float, float]:
 
 def _by_hour(flags: np.ndarray, times: np.ndarray, an_hour: float) -> Floats:
     """Count each row's flags in each hour. Less than an hour's comments stand for a whole one."""
-    hours = np.array([(times.max() - at) // _HOUR for at in times])
+    hours = ((times.max() - times) // _HOUR).astype(int)
     counts: Floats = flags @ (hours[:, None] == np.unique(hours)).astype(float)
     return counts * max(an_hour / len(times), 1)
 

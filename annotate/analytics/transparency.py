@@ -163,7 +163,7 @@ def _tools(decisions: QuerySet[Decision], end: datetime) -> Iterator[Figure]:
         ("Automations and copies", "Removing"): decisions.filter(~by_score, by=None),
     }
     for tool, uses in tools.items():
-        count, errors = uses.count(), uses.filter(is_kept).count()
+        count, errors = uses.aggregate(all=Count("pk"), kept=Count("pk", filter=is_kept)).values()
         measures = {
             "Uses": count,
             "Overruled by a person": errors,

@@ -31,12 +31,12 @@ class Backlog:
 class OutOfReach:
     """The waiting cases that a moderator cannot be given, by why."""
 
-    claimed: int
-    skipped: int
-    escalated: int
-    routed: int
-    avoided: int
-    barred: int
+    claimed: int = 0
+    skipped: int = 0
+    escalated: int = 0
+    routed: int = 0
+    avoided: int = 0
+    barred: int = 0
 
 
 def backlog(community: Community, within: Q) -> Backlog:
@@ -48,6 +48,8 @@ def backlog(community: Community, within: Q) -> Backlog:
 
 def out_of_reach(member: Member, within: Q) -> OutOfReach:
     cases = open_cases(member.community).filter(within)
+    if not cases.exists():
+        return OutOfReach()
     free = cases.filter(unclaimed())
     # An escalation is skipped for its sender, but "skipped" would be the wrong word for it.
     mine = free.filter(meant_for(member))

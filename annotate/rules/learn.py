@@ -67,7 +67,8 @@ def fit(rule: Rule, examples: dict[str, bool]) -> RuleHead:
 def examples_of(rule: Rule) -> dict[str, bool]:
     """Return texts with whether they break the rule: removals that cite it, ticks and examples."""
     community = rule.community
-    cited = standing_labels(community).filter(value=True, decision__rule__key=rule.key)
+    citing = community.decisions.filter(rule__in=community.rules.filter(key=rule.key))
+    cited = standing_labels(community).filter(value=True, decision__in=citing)
     ticked = community.rule_labels.filter(key=rule.key, revision__state=Revision.State.STORED)
     return (
         dict.fromkeys(_newest(cited, _MOST_LABELS), True)

@@ -7,11 +7,12 @@ from django.db.models import Q, QuerySet, Value, When
 from django.utils import timezone
 
 from moderation.cases.queue import (
-    free_for,
+    first_within_reach,
     held_by,
     open_cases,
     why_not_theirs,
     with_its_wave,
+    worst,
 )
 from moderation.cases.teaching import teaching_case_for, waiting_teaching_cases
 from moderation.models import Case, Member, Skip
@@ -27,17 +28,17 @@ def claim_next(member: Member, within: Q | None = None, *, with_wave: bool = Fal
     The whole queue, unlike one `within` a filter, has teaching cases mixed in.
     """
     with writing(member.community_id):
-        case = _first(held_by(member))
+        case = worst(held_by(member))
         if case and (within or case.is_teaching):
             wanted = (
                 open_cases(member.community).filter(within)
                 if within
                 else waiting_teaching_cases(member.community_id)
             )
-            if not (case := _first(wanted & held_by(member))):
+            if not (case := worst(wanted & held_by(member))):
                 release(member)
         if not case:
-            case = _first(free_for(member).filter(within or Q()))
+            case = first_within_reach(member, open_cases(member.community).filter(within or Q()))
             case = case if within else teaching_case_for(member, case) or case
         if not case:
             return None
@@ -82,14 +83,6 @@ def bring_back_skipped(member: Member) -> None:
 
 def _claimed_by(member: Member) -> QuerySet[Case]:
     return member.community.cases.filter(closed_at=None, claimed_by=member.user)
-
-
-def _first(cases: QuerySet[Case]) -> Case | None:
-    return (
-        cases.order_by("queue_rank", "id")
-        .only("wave", "escalated", "team", "kind", "urgent_since")
-        .first()
-    )
 
 
 def _take(member: Member, cases: QuerySet[Case]) -> None:

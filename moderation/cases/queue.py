@@ -102,8 +102,23 @@ def free_for(member: Member) -> QuerySet[Case]:
 
 
 def within_reach(member: Member, cases: QuerySet[Case]) -> QuerySet[Case]:
+    return _wanted(member, cases).exclude(barred_from(member))
+
+
+def first_within_reach(member: Member, cases: QuerySet[Case]) -> Case | None:
+    """Return the worst of them. The test for appeals is slow to build, and seldom needed."""
+    first = worst(_wanted(member, cases))
+    is_own = first is not None and first.barred_id == member.user_id
+    return worst(within_reach(member, cases)) if is_own else first
+
+
+def worst(cases: QuerySet[Case]) -> Case | None:
+    fields = ("wave", "escalated", "team", "kind", "urgent_since", "barred", "report_weight")
+    return cases.order_by("queue_rank", "id").only(*fields).first()
+
+
+def _wanted(member: Member, cases: QuerySet[Case]) -> QuerySet[Case]:
     cases = cases.filter(unclaimed(), ~skipped_by(member), meant_for(member))
-    cases = cases.exclude(barred_from(member))
     for category in member.avoided_categories:
         cases = cases.exclude(has_category(category))
     return cases

@@ -49,7 +49,8 @@ def waiting_teaching_cases(community_id: int) -> QuerySet[Case]:
 def teaching_case_for(member: Member, next_in_line: Case | None) -> Case | None:
     """Return a teaching case, if one is due before the member's next case."""
     community = member.community
-    if not community.serves_teaching_cases or (next_in_line and next_in_line.urgent_since):
+    is_pressing = next_in_line and (next_in_line.urgent_since or next_in_line.report_weight)
+    if is_pressing or not community.serves_teaching_cases:
         return None
     gap = _gap(community)
     if not (_has_done(member, gap) or (not next_in_line and _done_today(community) < _A_FEW)):
