@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-import snowballstemmer
 
 from ml.scores import Context, Floats
 from ml.text.disguises import clean
@@ -72,5 +71,8 @@ def numeric_features(text: str, context: Context) -> Floats:
 
 @lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
+    # It loads thirty languages, and few sites use this recipe.
+    import snowballstemmer
+
     # A stemmer keeps state while it works, so threads cannot share one.
     return str(snowballstemmer.stemmer("english").stemWord(word))

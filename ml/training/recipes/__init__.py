@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ml.neural import NEEDS_THE_EXTRA, has_the_extra
 from ml.progress import ProgressCallback, ignore_progress
 from ml.serving.cascade import Cascade
 from ml.serving.classifiers.classifier import Classifier
-from ml.training.community.adapt import Trained
 from ml.training.dataset import TEXTS_FOR_A_LANGUAGE, CannotTrain, Dataset
+
+if TYPE_CHECKING:
+    from ml.training.community.adapt import Trained
 
 DEFAULT = "default"
 RECIPES = {
@@ -69,6 +71,9 @@ def check_options(recipe: str, options: dict[str, Any]) -> None:
 
 
 def train(recipe: str, job: Job) -> Trained:
+    # Pages read this module too, and should not load the training code.
+    from ml.training.community.adapt import Trained
+
     if not is_installed(recipe):
         raise CannotTrain(NEEDS_THE_EXTRA)
     made: Trained | Classifier = import_module(f"{__name__}.{recipe.replace('-', '_')}").train(job)
