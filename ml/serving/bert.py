@@ -81,6 +81,15 @@ class Bert:
 
     def predict(self, passages: Sequence[str]) -> Floats:
         """Return a row for each passage, from its most toxic window: logits, then a vector."""
+        windows, owners = self._loaded().predict_many(passages)
+        # Most toxic first, so that np.unique finds that one of each passage's windows.
+        order = np.argsort(-windows[:, 0], kind="stable")
+        return windows[order[np.unique(owners[order], return_index=True)[1]]]
+
+    def token_counts(self, passages: Sequence[str]) -> list[int]:
+        return self._loaded().token_counts(passages)
+
+    def _loaded(self) -> OnnxTextModel:
         with self._lock:
             if not self._runtime:
                 # It may have been a long time since it was looked at.
@@ -88,10 +97,7 @@ class Bert:
                 if not self._is_whole:
                     raise BertUnavailable("The compiled model is missing or damaged.")
                 self._runtime = _load(self._folder)
-        windows, owners = self._runtime.predict_many(passages)
-        # Most toxic first, so that np.unique finds that one of each passage's windows.
-        order = np.argsort(-windows[:, 0], kind="stable")
-        return windows[order[np.unique(owners[order], return_index=True)[1]]]
+            return self._runtime
 
     def _prepare_until_ready(self) -> None:
         wait = _RETRY_SECONDS
@@ -119,6 +125,9 @@ class _RememberingBert(Bert):
             with self._lock:
                 self._rows.update((hash(one), rows[one]) for one in new)
         return np.array([rows[one] for one in passages])
+
+    def token_counts(self, passages: Sequence[str]) -> list[int]:
+        return self._bert.token_counts(passages)
 
 
 def _load(folder: Path) -> OnnxTextModel:

@@ -23,6 +23,8 @@ _SHORTEST_CLEARED = 60
 _DILUTES, _STRONG, _PLAINLY_BAD = 160, 6.0, 0.85
 # Taken off BERT's logits. A likely threat is urgent, and most of the doubtful ones are game talk.
 _DOUBT = np.array([name == "threat" for name in ABUSE], np.float32)
+# Of one text. The longest prose has about this many; links and gibberish have several times more.
+_MOST_TOKENS = 25_000
 # Each thread takes about this much text at a time.
 _CHUNK_CHARACTERS = 12_000
 _CHUNK_TEXTS = 256
@@ -101,6 +103,8 @@ class Cascade:
             for row in np.flatnonzero(~needs_bert).tolist():
                 needs_bert[row] = self.rules.need_bert(parts[row])
         ready = self.bert.ready
+        if ready and self.exit_threshold and not thorough:
+            needs_bert[self._over_budget(parts, sizes, np.where(needs_bert, doubt, -1))] = False
         if ready and needs_bert.any():
             rows = np.flatnonzero(needs_bert)
             outputs = np.hstack(
@@ -127,6 +131,16 @@ class Cascade:
             self._result(text, row, ready)
             for text, row in zip(texts, worst.round(5).tolist(), strict=True)
         ]
+
+    def _over_budget(self, parts: list[str], sizes: np.ndarray, doubt: Floats) -> list[int]:
+        """Return the least doubtful passages of each text that has too many tokens for BERT."""
+        over: list[int] = []
+        for end, size in zip(sizes.cumsum().tolist(), sizes.tolist(), strict=True):
+            if size * LENGTH > _MOST_TOKENS:
+                rows = end - size + np.argsort(-doubt[end - size : end], kind="stable")
+                tokens = np.cumsum(self.bert.token_counts([parts[row] for row in rows]))
+                over += rows[tokens > _MOST_TOKENS].tolist()
+        return over
 
     def _buried(self, parts: dict[int, str]) -> dict[int, Floats]:
         """Return the chances of each passage's worst sentence, if that is plainly bad alone."""

@@ -48,6 +48,10 @@ class OnnxTextModel:
         # One at a time: no padding is computed, and int8 scales never depend on a neighbour.
         return np.vstack([np.hstack(self._session.run(None, {"ids": [w.ids]})) for w in windows])
 
+    def token_counts(self, texts: Sequence[str]) -> list[int]:
+        """Return the length of each text's first window."""
+        return list(map(len, self._tokenizer.encode_batch_fast(texts)))
+
     def predict_many(self, texts: Sequence[str]) -> tuple[Floats, np.ndarray]:
         """Return a row for each window of each text, and the index of the text that it is from.
 

@@ -1,11 +1,13 @@
 import subprocess
 import sys
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ml.scores import THRESHOLD
+from ml.serving.bert import Bert
 from ml.serving.highlights import highlights
 from ml.text.passages import LENGTH, passages
 from tests.helpers import CLEARED, FINE, RUDE, THREAT, chatter
@@ -135,3 +137,14 @@ def test_serving_does_not_import_torch():
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
 
     assert printed == "dict_keys(['tiered', 'bert']) False\n"
+
+
+def test_links_cost_no_more_tokens_than_prose_and_hide_no_abuse(model):
+    links = " ".join(f"a{n}.com" for n in range(9000))
+
+    with patch.object(Bert, "predict", autospec=True, side_effect=Bert.predict) as predict:
+        (result,) = model.score([f"{links}\n{THREAT}"])
+
+    read = [passage for call in predict.call_args_list for passage in call.args[1]]
+    assert sum(model.bert.token_counts(read)) < 30_000
+    assert result.categories["threat"] > THRESHOLD
