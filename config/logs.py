@@ -9,9 +9,6 @@ def without_paths(record: logging.LogRecord) -> bool:
     """Log a request's route in place of its path, which may hold an id or a secret."""
     if request := getattr(record, "request", None):
         match = getattr(request, "resolver_match", None)
-        # Its 503 is an answer, and the usual one while a site starts.
-        if match and match.route == "healthz" and not record.exc_info:
-            return False
         record.msg = "%s on %s"
         record.args = (
             getattr(record, "status_code", "Error"),
@@ -21,6 +18,12 @@ def without_paths(record: logging.LogRecord) -> bool:
     if record.name == "celery.app.trace" and isinstance(record.args, dict) and "exc" in record.args:
         record.args = record.args | {"exc": "an error"}
     return True
+
+
+def is_no_health_check(record: logging.LogRecord) -> bool:
+    """The 503 of /healthz is an answer, and the usual one while a site starts."""
+    request = getattr(record, "request", None)
+    return getattr(request, "path", "") != "/healthz" or bool(record.exc_info)
 
 
 class Formatter(logging.Formatter):

@@ -9,7 +9,7 @@ import environ
 from django.utils.csp import CSP
 
 from config.data_folder import last_address, open_data_folder, secret_key
-from config.logs import without_paths
+from config.logs import is_no_health_check, without_paths
 
 env = environ.Env()
 BASE_DIR = Path(__file__).resolve().parent.parent
@@ -251,7 +251,7 @@ LOGGING = {
         "stderr": {
             "class": "logging.StreamHandler",
             "formatter": "plain",
-            "filters": [without_paths],
+            "filters": [is_no_health_check, without_paths],
         }
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},

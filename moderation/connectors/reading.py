@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from html.parser import HTMLParser
 from typing import Any
 
 from moderation.intake.authors import update_profiles
@@ -20,7 +19,6 @@ from moderation.reports.file import file_report
 type Json = dict[str, Any]
 
 _NAME_LENGTH = 200
-_BLOCKS = {"blockquote", "br", "div", "li", "p", "pre", "tr"}
 
 
 def incoming(given: Json) -> Incoming | None:
@@ -76,29 +74,3 @@ def read_pages(connection: Connection, read_page: Callable[[], bool], most: int)
         same_site.update(progress=connection.progress)
         if not more:
             return
-
-
-def plain_text(html: str) -> str:
-    """Return what a reader would see, with where each link leads."""
-    parser = _Text()
-    parser.feed(html)
-    parser.close()
-    text = "".join(parser.parts).strip()
-    return " ".join(
-        [text, *(link for link in dict.fromkeys(parser.links) if link not in text)]
-    ).strip()
-
-
-class _Text(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-        self.links: list[str] = []
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.parts.append("\n" if tag in _BLOCKS else "")
-        if link := dict(attrs).get("href"):
-            self.links.append(link)
-
-    def handle_data(self, data: str) -> None:
-        self.parts.append(data)

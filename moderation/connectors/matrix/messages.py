@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from ml.text.duplicates import wording
-from moderation.connectors.reading import Json, plain_text
+from moderation.connectors.markup import plain_text
+from moderation.connectors.reading import Json
 
 _QUOTE = re.compile(r"\A(?:>.*\n)+\n?")
 _HTML_QUOTE = re.compile(r"\A<mx-reply>(.*?)</mx-reply>", re.DOTALL)

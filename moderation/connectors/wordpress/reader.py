@@ -1,12 +1,12 @@
 """Read a WordPress site's new, edited and past comments, and follow what its staff do."""
 
 from moderation.connectors.base import subject_of
+from moderation.connectors.markup import plain_text
 from moderation.connectors.reading import (
     Json,
     deleted,
     incoming,
     person,
-    plain_text,
     read_pages,
     report,
 )
