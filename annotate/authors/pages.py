@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from annotate.authors.graphml import graphml
-from annotate.authors.profile import Profile
+from annotate.authors.profile import STRIKE_DAYS, Profile
 from annotate.authors.ties import hostile_ties
 from annotate.desk.surroundings import with_text
 from annotate.desk.verdicts import undone
@@ -65,6 +65,7 @@ def author(request: HttpRequest, member: Member, id: int) -> HttpResponse:
         "authors/author.html",
         author=shown,
         profile=Profile(shown),
+        strike_days=STRIKE_DAYS,
         sanctions=shown.sanctions.select_related("by", "appeal").order_by("-pk"),
         notes=shown.notes.select_related("by").order_by("pk"),
         at_them=with_text().filter(pk__in=list(at_them[:_RECENT])).order_by("-pk"),

@@ -4,6 +4,7 @@ import calendar
 import math
 from collections import Counter
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import cached_property
 
 from django.db.models import Count, F
@@ -14,10 +15,12 @@ from ml.authors.habits import Habits, habits
 from ml.authors.record import DAY
 from moderation.models import Author, Comment, Revision, Status
 from moderation.models.origin import MAY_PROFILE
+from moderation.policy.gather import strikes
 
 RECORD = 200
 _NEIGHBOURS = 10
 _RADIUS = 78
+STRIKE_DAYS = 90
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,11 @@ class Profile:
             author=self.author, is_account=False, current__state=Revision.State.STORED
         )
         return list(theirs.order_by("-created_at", "-pk")[:RECORD])
+
+    @property
+    def strikes(self) -> list[datetime]:
+        """When each of their recent strikes was given, oldest first."""
+        return strikes([self.author.pk], timezone.now() - timedelta(STRIKE_DAYS))[self.author.pk]
 
     @cached_property
     def profiled(self) -> list[Comment]:

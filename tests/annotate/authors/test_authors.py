@@ -16,7 +16,7 @@ from moderation.labels.importing import import_labels
 from moderation.models import Origin
 from moderation.privacy.erase import erase_author
 from moderation.scoring.context import contexts
-from tests.helpers import FINE, MARKUP, RUDE, chatter, later, remove, score_all
+from tests.helpers import FINE, MARKUP, RUDE, chatter, keep, later, remove, score_all
 
 AUTHORS = "/c/forum/authors/"
 
@@ -205,3 +205,13 @@ def test_a_watched_author_always_gets_a_case_and_a_trusted_one_seldom(forum, com
     forum.set(review_threshold=0.5)
     as_ana.post(f"{page_of(community, 'tom')}mark/", {"mark": "watched"})
     assert forum.post(FINE, author="tom").open_case.cause == "watched"
+
+
+def test_an_authors_page_opens_with_the_strikes_that_stand(forum, ana, ben, as_ana):
+    first, second = (forum.post(f"{RUDE} {n}", author="al") for n in ("one", "two"))
+    remove(ana, first), remove(ana, second), keep(ben, second)
+
+    page = as_ana.get(f"/c/forum/authors/{first.author_id}/").text
+
+    assert page.index('1</strong> <span class="help">strike in') < page.index("Recent comments")
+    assert page.index("Recent comments") < page.index("Sentiment")
