@@ -47,11 +47,18 @@ class Moderator:
         self.api(f"cases/{case['id']}/decision", {"verdict": "keep", "version": case["version"]})
         return case["id"]
 
-    def review_on_the_page(self):
+    def remove_the_wave(self):
+        ticked = re.findall(r'name="wave" value="([^"]+)"[^>]* checked', self.page)
+        assert ticked
+        self.review_on_the_page(verdict="remove", wave=ticked)
+
+    def review_on_the_page(self, **fields):
         """Keep the case on the page, in one request that also brings the next."""
         seen = re.search(r'name="seen" value="([^"]+)"', self.page)[1]
         path = re.search(r'action="([^"]+/decide/)"', self.page)[1]
-        self.page = self._post(path, {"seen": seen, "verdict": "keep"}, {"HX-Request": "true"})
+        self.page = self._post(
+            path, {"seen": seen, "verdict": "keep"} | fields, {"HX-Request": "true"}
+        )
         return seen
 
     def _post(self, path, fields, headers=None):

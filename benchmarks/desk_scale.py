@@ -10,10 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.common import print_table, write_csv
+from benchmarks.common import print_table, time_and_memory, write_csv
 from benchmarks.desk_client import Moderator, seeded_site
 from benchmarks.seed import COMMON_WORD, MIDDLING_WORD, NEEDLES, RARE_WORD, SLUG, comments
-from tests.running import FLAGDESK, wait_until
+from tests.running import FLAGDESK, Site, scratch_database, wait_until
 
 PAGES = {
     "Desk": "",
@@ -41,7 +41,14 @@ PAGES = {
     "Model": "model/",
     "Thresholds": "model/thresholds/",
     "Transparency report": "transparency/",
+    "Desk, filtered by a category that none has": "?category=threat",
+    "Desk, filtered by a channel that none has": "?channel=none",
+    "Automations": "settings/automations/",
+    "Teaching a rule": "settings/rules/be-kind/teach/",
+    "Admin log": "settings/admin-log/",
+    "Evidence": "settings/evidence/",
 }
+_SLOW = ("Transparency", "Teaching", "Desk, filtered by a channel")
 # Resolves in the frame after the next case is in the page.
 TIME_A_KEY = """() => new Promise((resolve) => {
   const start = performance.now();
@@ -60,6 +67,8 @@ def flatness(small, large):
         "API: review cycle": Moderator.review_by_api,
         "API: read a comment": lambda who: who.platform(f"comments/{NEEDLES[0]['id']}"),
         "API: event feed": lambda who: who.platform("events?after=5000"),
+        "API: cases": lambda who: who.api(f"cases?community={SLUG}"),
+        "API: overview": lambda who: who.api(f"overview?community={SLUG}"),
         "API: send and score": lambda who: who.platform(
             "comments?wait=true", {"id": uuid.uuid4().hex, "text": "Hello"}
         ),
@@ -67,7 +76,7 @@ def flatness(small, large):
     for name, job in jobs.items():
         times = [[], []]
         # In turns, so that a busy moment slows both.
-        for _ in range(5 if name == "Transparency report" else 30):
+        for _ in range(5 if name.startswith(_SLOW) else 30):
             for moderator, taken in zip(moderators, times, strict=True):
                 start = time.perf_counter()
                 job(moderator)
@@ -110,12 +119,26 @@ def eight_moderators(site):
     return "Eight moderators", f"{rate:.0f} decisions a second, {twice} of {len(cases):,} twice"
 
 
-def report(small, large):
+def whole_site(site, postgres_url):
+    def cost(where, *arguments):
+        seconds, memory = time_and_memory([*FLAGDESK, *arguments], where.environment)
+        return f"{seconds:.0f} s, {memory:.0f} MB"
+
+    yield "Export of the history", cost(site, "export", "history", "--community", SLUG)
+    yield "Backup", cost(site, "backup", file := site.folder / "backup.zip")
+    with scratch_database(postgres_url) as url:
+        yield "Restore", cost(Site(site.folder / "restored", url), "restore", file)
+
+
+def report(small, large, postgres_url):
     print_table(["Median ms", "10,000", "1,000,000", "Ratio"], flatness(small, large))
-    print_table(["At 1,000,000", ""], [eight_moderators(large), *key_presses(large)])
+    print_table(
+        ["At 1,000,000", ""],
+        [eight_moderators(large), *whole_site(large, postgres_url), *key_presses(large)],
+    )
 
 
 if __name__ == "__main__":
     postgres_url = "".join(sys.argv[1:])
     with seeded_site(10_000, postgres_url) as small, seeded_site(10**6, postgres_url) as large:
-        report(small, large)
+        report(small, large, postgres_url)

@@ -14,6 +14,7 @@ from benchmarks.scorer_speed import workloads
 from tests.endpoint import Endpoint
 from tests.running import FLAGDESK, Site, scratch_database, wait_until
 
+SETTINGS = {"FLAGDESK_METRICS_TOKEN": "bench"}
 RUDE = "You are a stupid idiot."
 
 
@@ -29,16 +30,19 @@ def send(platform, texts, prefix):
         platform("comments", comments[start : start + 1000])
 
 
-def all_scored(site):
+def all_scored(site, metric="flagdesk_scoring_jobs"):
     headers = {"Authorization": "Bearer bench"}
     lines = requests.get(f"{site.url}/metrics", headers=headers).text.splitlines()
-    return all(line.endswith(" 0.0") for line in lines if line.startswith("flagdesk_scoring_jobs"))
+    return all(line.endswith(" 0.0") for line in lines if line.startswith(metric))
 
 
 def api_to_scored(site, platform, texts, prefix):
-    return len(texts) / timed(
-        lambda: (send(platform, texts, prefix), wait_until(lambda: all_scored(site)))
-    )
+    """Return the rates until each comment has its score, and until its words are marked too."""
+    start = time.perf_counter()
+    send(platform, texts, prefix)
+    for metric in ("flagdesk_scoring_wait_seconds", "flagdesk_scoring_jobs"):
+        wait_until(lambda metric=metric: all_scored(site, metric))
+        yield len(texts) / (time.perf_counter() - start)
 
 
 def idle(site):
@@ -86,7 +90,7 @@ def second_worker(site, platform, texts, alone):
         [*FLAGDESK, "serve", "--only", "scoring"], env=site.environment
     ) as second:
         time.sleep(5)
-        rate = api_to_scored(site, platform, texts, "b")
+        rate, _ = api_to_scored(site, platform, texts, "b")
         second.terminate()
     count = "print(Score.objects.count() - Revision.objects.count())"
     twice = site.run("shell", "--command", count)[-1]
@@ -136,8 +140,10 @@ def measure(site, endpoint, texts):
     )
     with site.serving():
         yield "analyze, p95", analyze_ms(site, key, texts, 95)
-        rate, alone = api_to_scored(site, site.api(key), texts, "a"), len(texts) / (whole - start)
-        yield "From API to scored", f"{rate:,.0f} a second, {rate / alone:.0%} of `score`"
+        alone = len(texts) / (whole - start)
+        rate, marked = api_to_scored(site, site.api(key), texts, "a")
+        for name, one in [("From API to scored", rate), ("… and its words marked", marked)]:
+            yield name, f"{one:,.0f} a second, {one / alone:.0%} of `score`"
         if site.environment["DATABASE_URL"]:
             yield second_worker(site, site.api(key), texts, rate)
         else:
@@ -154,7 +160,7 @@ if __name__ == "__main__":
         scratch_database(postgres_url) as url,
         Endpoint() as endpoint,
     ):
-        settings = {"FLAGDESK_PRIVATE_HOSTS": endpoint.host, "FLAGDESK_METRICS_TOKEN": "bench"}
+        settings = {"FLAGDESK_PRIVATE_HOSTS": endpoint.host} | SETTINGS
         print_table(
             ["", ""], measure(Site(Path(folder), url, redis_url, **settings), endpoint, texts)
         )

@@ -61,6 +61,7 @@ def fill(count):
         return Assessment(job, "base", result, [(0, 6)], (), (), None)
 
     community = Community.objects.get(slug=SLUG)
+    Community.objects.update(guide="")
     member, reason = add_member(community, "earlier"), community.reasons.get(slug="abuse")
     for title in ("Be kind", "No spam", "Stay on topic"):
         add_rule(community, title)
@@ -82,6 +83,8 @@ def fill(count):
 
 def multiply(times):
     """Copy every row but the needles' in SQL, under new ids. The actions would take an hour."""
+    from moderation.cases.statistics import update_statistics
+
     models = [apps.get_model("moderation", name) for name in _COPIED]
     step = {model: model.objects.latest("pk").pk for model in models}
 
@@ -123,6 +126,7 @@ def multiply(times):
             cursor.execute("".join(connection.ops.sequence_reset_sql(no_style(), models)))
             # What autovacuum would have done while the site grew.
             cursor.execute("VACUUM ANALYZE")
+    update_statistics()
 
 
 if __name__ == "__main__":

@@ -75,8 +75,8 @@ class Site:
         session = requests.Session()
         session.headers["Authorization"] = f"Bearer {secret}"
 
-        def call(path, body=None):
-            method = "GET" if body is None else "POST"
+        def call(path, body=None, method=None):
+            method = method or ("GET" if body is None else "POST")
             answer = session.request(method, f"{self.url}/api/v1/{path}", json=body)
             answer.raise_for_status()
             return answer.json() if answer.content else None
