@@ -6,12 +6,15 @@ from annotate.authors import pages as authors
 from annotate.desk.pages import case, history, listing, picture, wellness
 from annotate.explore import pages as explore
 from annotate.exports import pages as exports
+from annotate.guide import pages as guide
 from annotate.labelling.pages import items, jobs
 from annotate.rules import pages as rules
 from annotate.training.pages import model, thresholds
 
 community_pages = [
     path("", case.desk, name="desk"),
+    path("guide/", guide.poll, name="guide"),
+    path("guide/hide/", guide.hide, name="hide-guide"),
     path("skip/", case.skip, name="skip"),
     path("unskip/", case.unskip, name="unskip"),
     path("renew/", case.renew, name="renew"),

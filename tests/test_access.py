@@ -46,7 +46,7 @@ RULES = {
         c/labelling/items/<id>/ c/labelling/items/<id>/undo/
     """,
     "admin": """
-        c/settings/* c/model/* c/explore/* c/export/<what>.<format>
+        c/guide/* c/settings/* c/model/* c/explore/* c/export/<what>.<format>
         c/authors/network.graphml c/labelling/new/ c/labelling/<id>/ c/labelling/<id>/close/
         c/labelling/new/preview/ c/labelling/<id>/edit/ c/labelling/<id>/reopen/
         c/labelling/<id>/delete/

@@ -23,7 +23,9 @@ FIRST_REASONS = {
 def create_community(
     slug: str, name: str = "", *, admin: User | None = None, **more: Any
 ) -> Community:
-    community = Community(slug=slug, name=name or slug, **more)
+    community = Community(
+        slug=slug, name=name or slug, **{"guide": Community.Guide.CHECKLIST} | more
+    )
     try:
         community.full_clean(exclude=[f.name for f in Community._meta.fields if f.null])
     except ValidationError as error:

@@ -32,7 +32,7 @@ def communities(request: HttpRequest) -> HttpResponse:
         raise PermissionDenied
     form = NewCommunityForm(request.POST or None)
     if form.is_valid():
-        return redirect("platform", create_community(**form.cleaned_data, admin=user).slug)
+        return redirect("desk", create_community(**form.cleaned_data, admin=user).slug)
     context = {
         "form": form,
         "memberships": user.memberships.select_related("community").order_by("community__name"),

@@ -144,6 +144,13 @@ class Community(Alerted):
 
     moderators_ban_for_good = models.BooleanField(default=True)
 
+    class Guide(models.TextChoices):
+        CHECKLIST = "checklist"
+        TOUR = "tour"
+
+    # What admins see above the desk, until one of them hides it.
+    guide = models.CharField(max_length=9, choices=Guide, blank=True)
+
     @property
     def removes_from(self) -> float | None:
         """The lower of the admin's removal threshold and the earned one."""

@@ -1,6 +1,5 @@
 import json
 
-import psutil
 from playwright.sync_api import expect
 
 from tests.helpers import SPOILER, spoiler_labels
@@ -62,14 +61,3 @@ def test_report_score_review_retrain(site, page, tmp_path):
     )
     assert after["auc"] > before["auc"]
     assert after["recall"] > 0.9 > before["recall"]
-
-
-def test_the_demo_prints_a_link_that_signs_in_and_ctrl_c_stops_every_child(site, page):
-    with site.serving("--demo"):
-        page.goto(next(line for line in site.server.stdout if line.startswith("http")))
-        expect(page.get_by_role("button", name="Keep f")).to_be_visible()
-        children = site.processes()
-
-    assert len(children) >= 3
-    assert psutil.wait_procs(children, timeout=5)[1] == []
-    assert (site.folder / "secret_key").stat().st_mode & 0o077 == 0

@@ -128,6 +128,8 @@ def test_the_worst_text_is_veiled_and_slurs_are_masked_on_request(forum, as_ana)
 
 @pytest.mark.parametrize("path", ["", "comments/", "comments/?q=again", "history/", "overview/"])
 def test_a_page_costs_the_same_queries_for_one_comment_as_for_many(forum, as_ada, ana, path):
+    forum.set(guide="")
+
     def add(texts):
         comments = forum.post_many(texts, author="tom", thread="t")
         for comment in comments:

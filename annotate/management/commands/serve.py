@@ -12,7 +12,6 @@ from django.db import connections
 from config.processes import ROLES, command
 from moderation.accounts.sign_in_links import sign_in_link
 from moderation.accounts.users import can_sign_in, operator
-from moderation.demo.load import load_demo
 from moderation.management.base import FlagdeskCommand, set_up_database
 
 
@@ -22,7 +21,7 @@ class Command(FlagdeskCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
-        parser.add_argument("--demo", action="store_true", help="load a small made-up forum")
+        parser.add_argument("--demo", action="store_true", help="load a model-written forum")
         parser.add_argument("--only", choices=ROLES, help="run one process, as in a container")
 
     def handle(self, host: str, port: int, demo: bool, only: str | None, **options: Any) -> None:
@@ -53,7 +52,10 @@ class Command(FlagdeskCommand):
 
         user = operator()
         if demo:
-            load_demo(user)
+            # It loads the training code.
+            from annotate.demo.load import load_demo
+
+            load_demo(user, self.progress)
         greeting = f"Flagdesk is running. Its data is in {settings.DATA_DIR}."
         # Once there is another way in, no more secrets need go to the log.
         if can_sign_in(user) or not is_first:
