@@ -45,16 +45,17 @@ def api_to_scored(site, platform, texts, prefix):
         yield len(texts) / (time.perf_counter() - start)
 
 
-def idle(site):
+def idle(site, name):
+    wait_until(lambda: not site.processes("training@"), seconds=400)
     processes = [site.server, *site.processes()]
 
     def cpu():
         return sum(sum(process.cpu_times()[:2]) for process in processes)
 
     before = cpu()
-    time.sleep(20)
+    time.sleep(30)
     memory = sum(process.memory_full_info().pss for process in processes) / 2**20
-    return "Idle", f"{memory:,.0f} MB, {(cpu() - before) / 20:.1%} of a core"
+    return name, f"{memory:,.0f} MB, {(cpu() - before) / 30:.1%} of a core"
 
 
 def analyze_ms(site, key, texts, percentile):
@@ -73,16 +74,18 @@ def analyze_ms(site, key, texts, percentile):
 
 
 def webhooks(site, endpoint):
-    """Time the delivery of 10,000 webhooks that built up while the worker was stopped."""
+    """Time the delivery of 10,000 webhooks that built up while their connection was paused."""
     platform = site.api(site.run("add_community", "hooks")[-1])
     site.connect_webhook("hooks", endpoint.url)
-    (worker,) = site.processes("scoring@")
-    worker.suspend()
+    switch = "Connection.objects.update(mode={!r})".format
+    site.run("shell", "--command", switch("paused"))
     send(platform, ["ok"] * 10_000, "w")
     wait_until(lambda: all_scored(site))
-    worker.resume()
+    site.run("shell", "--command", switch("live"))
+    wait_until(lambda: endpoint.calls)
+    left = 10_000 - len(endpoint.calls)
     seconds = timed(lambda: wait_until(lambda: len(endpoint.calls) >= 10_000))
-    return "10,000 webhooks drain at", f"{10_000 / seconds:,.0f} a second"
+    return "10,000 webhooks drain at", f"{left / seconds:,.0f} a second"
 
 
 def second_worker(site, platform, texts, alone):
@@ -140,21 +143,25 @@ def measure(site, endpoint, texts):
     )
     with site.serving():
         yield "analyze, p95", analyze_ms(site, key, texts, 95)
+        if not site.environment["DATABASE_URL"]:
+            site.api(key)("comments", {"id": "first", "text": RUDE})
+            time.sleep(5)
+            yield idle(site, "Idle")
         alone = len(texts) / (whole - start)
         rate, marked = api_to_scored(site, site.api(key), texts, "a")
         for name, one in [("From API to scored", rate), ("… and its words marked", marked)]:
             yield name, f"{one:,.0f} a second, {one / alone:.0%} of `score`"
         if site.environment["DATABASE_URL"]:
             yield second_worker(site, site.api(key), texts, rate)
-        else:
-            yield idle(site)
         yield webhooks(site, endpoint)
+        if not site.environment["DATABASE_URL"]:
+            yield idle(site, "Idle, after that load")
         yield from behind_a_backlog(site, key, texts)
 
 
 if __name__ == "__main__":
     postgres_url, redis_url = sys.argv[2:] or ["", ""]
-    texts = 2 * workloads(Path(sys.argv[1]))["Wikipedia comments"]
+    texts = workloads(Path(sys.argv[1]), comments=4000)["Wikipedia comments"]
     with (
         tempfile.TemporaryDirectory() as folder,
         scratch_database(postgres_url) as url,

@@ -16,7 +16,7 @@ COMMANDS = [[*FLAGDESK, "score"], [sys.executable, "-m", "benchmarks.detoxify"]]
 PEER_READS_ONE_IN = 4
 
 
-def workloads(data):
+def workloads(data, comments=2000):
     rng = random.Random(0)
     jigsaw = rows_of(data, "jigsaw_test")
     clean, toxic = ([row for row in jigsaw if row["label"] == label] for label in "01")
@@ -24,7 +24,7 @@ def workloads(data):
     rng.shuffle(natural)
     posts = [row for row in rows_of(data, "openai_moderation") if len(row["text"]) > 1000]
     found = {
-        "Wikipedia comments": natural[:2000],
+        "Wikipedia comments": natural[:comments],
         "Game chat": rows_of(data, "gametox"),
         "Long posts": posts[:80],
     }

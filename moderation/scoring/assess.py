@@ -29,9 +29,9 @@ class Assessment:
 
 
 def assess(
-    community: Community, model: LiveModel, jobs: Sequence[ScoringJob], *, is_behind: bool = False
+    community: Community, model: LiveModel, jobs: Sequence[ScoringJob], *, marks_later: bool = False
 ) -> list[Assessment]:
-    """Score the jobs' texts. While scoring `is_behind`, no words are marked."""
+    """Score the jobs' texts. With `marks_later`, no words are marked yet."""
     texts = {job.pk: job.revision.text for job in jobs}
     reports = Report.objects.filter(comment__in=[job.revision.comment_id for job in jobs])
     reported_comments = set(reports.values_list("comment", flat=True))
@@ -64,7 +64,7 @@ def assess(
     def marked(id: int) -> list[Span] | None:
         if not results[id].is_flagged(min(community.review_threshold, _WORTH_EXPLAINING)):
             return []
-        return None if is_behind else marks.get(id) or highlights(model.cascade, texts[id])
+        return None if marks_later else marks.get(id) or highlights(model.cascade, texts[id])
 
     return [
         Assessment(

@@ -58,18 +58,14 @@ def _score_a_batch(community: Community) -> bool:
     if jobs and jobs[0].attempts >= _TRIES:
         hand_to_a_person(community, jobs[0])
     elif jobs:
-        is_behind = jobs[0].priority == ScoringJob.Priority.NEW and _is_behind(community)
-        if is_behind:
+        priority = jobs[0].priority
+        alike = ScoringJob.objects.filter(community=community, priority=priority)
+        if is_behind := alike[CHUNK:].exists():
             # So that another thread or worker joins in.
             wake("moderation.tasks.score_waiting")
-        store_scores(community, assess(community, model, jobs, is_behind=is_behind))
+        marks_later = is_behind and priority == ScoringJob.Priority.NEW
+        store_scores(community, assess(community, model, jobs, marks_later=marks_later))
     return bool(jobs)
-
-
-def _is_behind(community: Community) -> bool:
-    """Whether more than a batch of new texts wait, those in hand included."""
-    new = ScoringJob.objects.filter(community=community, priority=ScoringJob.Priority.NEW)
-    return new[CHUNK:].exists()
 
 
 def _lease(community: Community, model: LiveModel) -> list[ScoringJob]:

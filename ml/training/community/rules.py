@@ -1,8 +1,11 @@
 """Learn one rule from its wording and a few examples, as a linear head on BERT's vector."""
 
+import os
 import random
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import batched
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -29,6 +32,7 @@ _PASSAGES_PER_TEXT = 4
 # The rule's words may keep about this share of long passages from the exit.
 _EXIT_SHARE = 0.03
 _VOCABULARY = 12_000
+_IN_A_THREAD = 250
 # By Zipf's law, a passage holds the word of rank n about this often, over n.
 _IN_A_PASSAGE = 4
 
@@ -104,4 +108,6 @@ def _harmless() -> list[str]:
 
 
 def _vectors(bert: Bert, parts: Sequence[str]) -> Floats:
-    return unit(bert.predict(parts)[:, len(CATEGORIES) :])
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        rows = list(pool.map(bert.predict, batched(parts, _IN_A_THREAD, strict=False)))
+    return unit(np.vstack(rows)[:, len(CATEGORIES) :])
