@@ -122,6 +122,8 @@ else:
             },
         }
     }
+    # Or each sweep would open the file and parse its schema again. This connection cannot be lost.
+    CELERY_DB_REUSE_MAX = 10_000
 DATABASES["default"]["CONN_MAX_AGE"] = 600
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -224,7 +226,7 @@ if redis_url := env.str("REDIS_URL", ""):
 else:
     CELERY_BROKER_URL = "filesystem://localhost//"
     CELERY_BROKER_TRANSPORT = "config.broker:Transport"
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "broker"), "polling_interval": 0.15}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "broker"), "polling_interval": 0.25}
 # A message only wakes a worker, so a request never waits to send one again.
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
