@@ -22,9 +22,12 @@ from moderation.models import (
 )
 from moderation.models.origin import LIVE, MAY_EDIT
 from moderation.models.search import searchable
-from moderation.record.change import CHUNK, Change, changing
+from moderation.record.change import Change, changing
 from moderation.record.rows import insert, like
 from moderation.record.scoring_jobs import ask_for_scores
+
+# More than other bulk work, as a row is cheap and each commit also merges the search index.
+_BATCH_SIZE = 500
 
 
 def receive(
@@ -36,8 +39,8 @@ def receive(
         by_id[sent.id].append(sent)
     groups = list(by_id.values())
     comments = []
-    for start in range(0, len(groups), CHUNK):
-        some = groups[start : start + CHUNK]
+    for start in range(0, len(groups), _BATCH_SIZE):
+        some = groups[start : start + _BATCH_SIZE]
         words = {group[-1].text: searchable(community.pk, group[-1].text) for group in some}
         with changing(community, bulk=len(groups) > 1) as change:
             comments += _store(change, some, origin, words)
