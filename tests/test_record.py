@@ -28,7 +28,7 @@ from annotate.analytics.transparency import transparency
 from annotate.desk.waves import variants
 from ml.metrics import audit
 from moderation.accounts.members import add_member
-from moderation.api.answers import event_answer
+from moderation.api.describe import event_answer
 from moderation.authors.sanctions import decide_appeal, end_sanctions, sanction, undo_sanction
 from moderation.cases import teaching
 from moderation.cases.claims import claim_next

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from moderation.api import answers, requests
 from moderation.api.access import ModeratorView
+from moderation.api.describe import comment_answers, sanction_answer
 from moderation.api.platform import answerable
 from moderation.api.requests import validated
 from moderation.api.schema import documented
@@ -43,7 +44,7 @@ class NextCase(ModeratorView):
         if case.is_teaching:
             lines = [answerable().get(pk=case.comment_id or 0)]
             lines[0].case, lines[0].score = case, None
-        shown = dict(zip(lines, answers.comment_answers(lines), strict=True))
+        shown = dict(zip(lines, comment_answers(lines), strict=True))
         lead = next((line for line in lines if line.pk == case.comment_id), None)
         if lead and not lead.revision.has_text:
             for preserved in readable_evidence(member, lead)[:1]:
@@ -58,7 +59,7 @@ class NextCase(ModeratorView):
                 id=case.pk,
                 version=(lead or case.subject).version,
                 comment=shown[lead] if lead else None,
-                sanction=answers.sanction_answer(case.sanction) if case.sanction else None,
+                sanction=sanction_answer(case.sanction) if case.sanction else None,
                 flagged_text=flagged.text if flagged else None,
                 lines=list(shown.values()) if len(lines) > 1 else [],
                 kind=case.kind,
@@ -88,14 +89,14 @@ class Cases(ModeratorView):
         related = cases.select_related("team", "claimed_by", "sanction__author")
         found = list(related.filter(pk__gt=asked["after"]).order_by("pk")[: _PAGE + 1])
         comments = list(answerable().filter(pk__in=[case.comment_id or 0 for case in found]))
-        shown = dict(zip(comments, answers.comment_answers(comments), strict=True))
+        shown = dict(zip(comments, comment_answers(comments), strict=True))
         by_id = {comment.pk: comment for comment in comments}
         results = [
             answers.ListedCase(
                 id=case.pk,
                 version=((comment := by_id.get(case.comment_id or 0)) or case.subject).version,
                 comment=shown[comment] if comment else None,
-                sanction=answers.sanction_answer(case.sanction) if case.sanction else None,
+                sanction=sanction_answer(case.sanction) if case.sanction else None,
                 kind=case.kind,
                 cause=case.cause,
                 urgent=case.urgent_since is not None,

@@ -9,7 +9,8 @@ from rest_framework.response import Response
 
 from moderation.api import answers, requests
 from moderation.api.access import PlatformView
-from moderation.api.answers import CommentAnswer, comment_answers
+from moderation.api.answers import CommentAnswer
+from moderation.api.describe import comment_answers, event_answer
 from moderation.api.requests import validated
 from moderation.api.schema import documented
 from moderation.delivery.feed import feed
@@ -166,6 +167,6 @@ class Events(PlatformView):
     def get(self, request: Request) -> Response:
         """List decisions and changes of status, in order. Pass `next` as `after` to go on."""
         asked = validated(requests.CursorSerializer(data=request.query_params))
-        results = [answers.event_answer(event) for event in feed(self.community, **asked)]
+        results = [event_answer(event) for event in feed(self.community, **asked)]
         cursor = results[-1]["number"] if results else asked["after"]
         return Response(answers.EventsAnswer(results=results, next=cursor))

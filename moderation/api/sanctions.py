@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from moderation.api import answers, requests
 from moderation.api.access import ModeratorView
+from moderation.api.describe import sanction_answer
 from moderation.api.requests import validated
 from moderation.api.schema import documented
 from moderation.authors.sanctions import sanction, undo_sanction
@@ -43,7 +44,7 @@ class Sanctions(ModeratorView):
             same = next((one for one in alike if _days(one) == days), None)
             made = same or sanction(member, author, **sent)
         answer = answers.ImposedAnswer(
-            **answers.sanction_answer(made),
+            **sanction_answer(made),
             id=made.pk,
             removed=member.community.decisions.filter(batch=made.batch).count()
             if made.batch

@@ -3,13 +3,14 @@ from moderation.models.appeal import Appeal
 from moderation.models.automation import Automation, Hit
 from moderation.models.case import Case, Note, Skip
 from moderation.models.comment import Author, Comment, Revision, Status
-from moderation.models.community import Community, Member, Reason, Rule, User
+from moderation.models.community import Community, Reason, Rule, User
 from moderation.models.connection import Connection, Delivery, PlatformState
 from moderation.models.credential import ApiKey, PersonalToken, SignInLink
 from moderation.models.decision import Decision, Verdict, Wording
 from moderation.models.event import Event, Outbox
 from moderation.models.evidence import Evidence
 from moderation.models.label import Label
+from moderation.models.member import Member
 from moderation.models.notice import Notice
 from moderation.models.origin import Origin
 from moderation.models.report import Report

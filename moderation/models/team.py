@@ -2,7 +2,8 @@
 
 from django.db import models
 
-from moderation.models.community import Alerted, Community, Member
+from moderation.models.community import Alerted, Community
+from moderation.models.member import Member
 
 
 class Team(Alerted):

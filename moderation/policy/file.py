@@ -13,9 +13,10 @@ from django import forms
 from moderation.communities.settings import change_settings
 from moderation.models import Automation, Community, Rule
 from moderation.policy import actions
+from moderation.policy.automation_forms import Names, WhenForm
 from moderation.policy.automations import retire_automation, save_automation
 from moderation.policy.conditions import CONDITIONS
-from moderation.policy.forms import Names, RuleForm, WhenForm, check_order
+from moderation.policy.forms import RuleForm, check_order
 from moderation.policy.rules import add_rule, change_rule, retire_rule, rules_named
 from moderation.record.admin_log import Area
 from moderation.record.errors import Refused

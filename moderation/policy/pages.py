@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from moderation.communities.settings_page import settings_page
 from moderation.models import Member
 from moderation.policy import forms
+from moderation.policy.automation_forms import AutomationForm, Names
 from moderation.policy.automations import (
     DAYS,
     READY_MADE,
@@ -62,7 +63,7 @@ def automation(request: HttpRequest, member: Member, id: int | None = None) -> H
     community = member.community
     old = get_object_or_404(community.automations, pk=id) if id else None
     start = old or READY_MADE.get(request.GET.get("from", ""))
-    form = forms.AutomationForm(forms.Names.of(member.community), request.POST or None, start)
+    form = AutomationForm(Names.of(member.community), request.POST or None, start)
 
     def save(**_: Any) -> None:
         save_automation(community, form.automation(form.then), old, by=member.user)
@@ -76,9 +77,9 @@ def automation(request: HttpRequest, member: Member, id: int | None = None) -> H
 @require_POST
 def try_automation(request: HttpRequest, member: Member) -> HttpResponse:
     """Show what the form's automation would have done, by itself."""
-    names, sent = forms.Names.of(member.community), request.POST.copy()
+    names, sent = Names.of(member.community), request.POST.copy()
     sent["name"] = "tried"
-    if not (form := forms.AutomationForm(names, sent, None)).is_valid():
+    if not (form := AutomationForm(names, sent, None)).is_valid():
         return page(request, member, "policy/tried.html", form=form)
     tried = form.automation(form.then)
     alone = Automations([tried])

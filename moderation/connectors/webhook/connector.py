@@ -10,7 +10,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 from standardwebhooks import Webhook as Signer
 
-from moderation.api.answers import event_answer
+from moderation.api.describe import event_answer
 from moderation.connectors.http import HttpConnector, Rejected, retry_after
 from moderation.delivery.connector import Gone, Unreachable
 from moderation.models import Event
