@@ -7,6 +7,7 @@ import sys
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 from playwright.sync_api import sync_playwright
 
@@ -132,10 +133,8 @@ def whole_site(site, postgres_url):
 
 def report(small, large, postgres_url):
     print_table(["Median ms", "10,000", "1,000,000", "Ratio"], flatness(small, large))
-    print_table(
-        ["At 1,000,000", ""],
-        [eight_moderators(large), *whole_site(large, postgres_url), *key_presses(large)],
-    )
+    rows = chain([eight_moderators(large)], whole_site(large, postgres_url), key_presses(large))
+    print_table(["At 1,000,000", ""], rows)
 
 
 if __name__ == "__main__":

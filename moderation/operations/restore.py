@@ -46,7 +46,10 @@ def restore(path: Path) -> None:
         _drop_every_table()
         try:
             _execute(f"CREATE TABLE {UNFINISHED} (id integer)")
-            _load(archive, MigrationExecutor(connection).migrate(migrations).apps)
+            then = MigrationExecutor(connection).migrate(migrations).apps
+            # Or SQLite would search the tables loaded so far for each row that they may refer to.
+            with connection.constraint_checks_disabled():
+                _load(archive, then)
             call_command("migrate", verbosity=0)
             _finish(archive)
             _execute(f"DROP TABLE {UNFINISHED}")
@@ -121,6 +124,7 @@ def _load(archive: ZipFile, then: Apps) -> None:
             )
             for some in batched(rows, _ROWS, strict=False):
                 insert(some)
+    connection.check_constraints()
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), tables(then)):
             cursor.execute(statement)

@@ -48,3 +48,16 @@ def test_a_restore_that_is_killed_leaves_no_site_and_can_be_run_again(tmp_path):
         site.run("add_community", "another")
     assert site.run("restore", backup) == ["Restored 176 comments."]
     assert (site.folder / "secret_key").read_text() == (FIRST_RELEASE / "secret_key").read_text()
+
+
+def test_a_backup_whose_rows_refer_to_missing_ones_is_refused(tmp_path):
+    broken = shutil.copytree(FIRST_RELEASE, tmp_path / "broken")
+    authors = broken / "tables" / "moderation.author.jsonl"
+    authors.write_text(authors.read_text().splitlines()[0])
+    line = [*FLAGDESK, "restore", shutil.make_archive(broken, "zip", broken)]
+
+    done = subprocess.run(line, env=Site(tmp_path / "data").environment, capture_output=True)
+
+    assert done.returncode == 1
+    assert b"invalid foreign key" in done.stderr
+    assert b"Traceback" not in done.stderr
