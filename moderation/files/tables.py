@@ -209,7 +209,7 @@ def _quoted_records(text: str, separator: str, spaced: bool) -> Records:
 def _under_the_header(
     records: Records, key_column: str, given: Sequence[str], on_bad_row: OnBadRow
 ) -> Iterator[tuple[int, Row]]:
-    records = (record for record in records if any(record[1]))
+    records = (record for record in records if "".join(record[1]).strip())
     line, header = 0, list(given)
     if not given and (top := list(islice(records, _TITLE_LINES))):
         place = next((i for i, (_, c) in enumerate(top) if key_column in map(column_name, c)), 0)

@@ -188,3 +188,9 @@ def test_any_bytes_give_rows_in_order_or_a_refusal(tmp_path, content, name):
     with suppress(BadFile):
         lines = [line for line, _ in read_rows(tmp_path / name, lambda *_: None)]
         assert lines == sorted(set(lines))
+
+
+def test_a_line_of_spaces_is_an_empty_row(tmp_path):
+    (file := tmp_path / "comments.csv").write_text("id,text\n1,one\n   \n2,two\n")
+
+    assert [row["text"] for _, row in read_rows(file)] == ["one", "two"]
