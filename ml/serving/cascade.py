@@ -23,8 +23,8 @@ _SHORTEST_CLEARED = 60
 _DILUTES, _STRONG, _PLAINLY_BAD = 160, 6.0, 0.85
 # Taken off BERT's logits. A likely threat is urgent, and most of the doubtful ones are game talk.
 _DOUBT = np.array([name == "threat" for name in ABUSE], np.float32)
-# Of one text. The longest prose has about this many; links and gibberish have several times more.
-_MOST_TOKENS = 25_000
+# Of one text. Ordinary prose seldom needs more; links and gibberish would take several times that.
+_MOST_TOKENS = 18_000
 # Each thread takes about this much text at a time.
 _CHUNK_CHARACTERS = 12_000
 _CHUNK_TEXTS = 256

@@ -146,5 +146,5 @@ def test_links_cost_no_more_tokens_than_prose_and_hide_no_abuse(model):
         (result,) = model.score([f"{links}\n{THREAT}"])
 
     read = [passage for call in predict.call_args_list for passage in call.args[1]]
-    assert sum(model.bert.token_counts(read)) < 30_000
+    assert sum(model.bert.token_counts(read)) < 23_000
     assert result.categories["threat"] > THRESHOLD
