@@ -95,6 +95,8 @@ class Change:
     def write(self) -> None:
         """Write what has been collected. An action calls this before it queries what it changed."""
         for model, rows in self._rows.items():
+            if not rows:
+                continue
             _write_rows(model, list(rows.values()))
             self._cases |= {row.pk: row for row in rows.values() if isinstance(row, Case)}
             rows.clear()
