@@ -17,6 +17,8 @@ from moderation.models import Connection
 
 # A dead link to Discord goes unnoticed for a minute or two.
 _OVERLAP = timedelta(minutes=5)
+# As many messages as Discord gives for one request.
+_PAGE = 100
 
 
 class Bot(discord.Client):
@@ -63,9 +65,10 @@ class Bot(discord.Client):
             channels: list[Any] = [*server.text_channels, *server.voice_channels, *server.threads]
             for channel in channels:
                 with suppress(discord.Forbidden, discord.NotFound):
-                    async for message in channel.history(limit=None, after=since - _OVERLAP):
-                        if self._is_moderated(message):
-                            await in_database(messages.store, self.community, message)
+                    missed = channel.history(limit=None, after=since - _OVERLAP)
+                    async for page in discord.utils.as_chunks(missed, _PAGE):
+                        moderated = filter(self._is_moderated, page)
+                        await in_database(messages.store, self.community, *moderated)
         self._has_read_the_past = True
 
     async def on_disconnect(self) -> None:

@@ -6,6 +6,7 @@ import discord
 
 from moderation.connectors.reading import Json, adopt, incoming, person
 from moderation.intake.authors import pseudonym
+from moderation.intake.incoming import Incoming
 from moderation.intake.receive import receive
 from moderation.models import Community, Origin
 
@@ -22,14 +23,19 @@ def user(community: Community, who: discord.abc.User) -> Json:
     return person(f"{PREFIX}{who.id}", who.display_name)
 
 
-def store(community: Community, message: discord.Message) -> None:
+def store(community: Community, *messages: discord.Message) -> None:
+    sent = [_incoming(community, message) for message in messages]
+    receive(community, filter(None, sent), Origin.DISCORD)
+
+
+def _incoming(community: Community, message: discord.Message) -> Incoming | None:
     id, channel = comment_id(message.channel.id, message.id), message.channel
     above = message.reference and not message.message_snapshots and message.reference.message_id
     author = user(community, message.author)
     if message.webhook_id:
         # A bridge writes for many people, under each one's name.
         author["id"] += f"/{pseudonym(community, message.author.name)}"
-    sent = incoming(
+    return incoming(
         {
             "id": id,
             "text": "\n".join(filter(None, _texts(message))),
@@ -43,7 +49,6 @@ def store(community: Community, message: discord.Message) -> None:
             "edited_at": message.edited_at,
         }
     )
-    receive(community, [sent] if sent else [], Origin.DISCORD)
 
 
 def _parts(message: discord.Message) -> list[discord.Message | discord.MessageSnapshot]:

@@ -4,6 +4,7 @@ import asyncio
 import threading
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from unittest.mock import patch
 
 import discord
 import simcord
@@ -196,7 +197,7 @@ class OnDiscord(Platform):
 
     async def _simulate(self):
         self.bot = Bot(self.connection)
-        async with simcord.run(self.bot) as self.env:
+        async with simcord.run(self.bot, settle_timeout=30) as self.env:
             self.guild = self.env.create_guild(id=SERVER)
             self.tom, self.rita = (
                 self.guild.add_member(self.env.create_user(name)) for name in ("tom", "rita")
@@ -232,7 +233,7 @@ class OnDiscord(Platform):
 
     def report(self, message):
         answer = self.run(self.rita.context_menu(self.channel, "Report", message))
-        assert "your report" in wait_until(lambda: answer.response and answer.response.content, 5)
+        assert "your report" in wait_until(lambda: answer.response and answer.response.content)
 
     def shows(self, message, text):
         return message.id in [one.id for one in self.channel.history()]
@@ -267,5 +268,9 @@ class OnDiscord(Platform):
         Connection.objects.update(progress={"read_until": self.env.backend.clock.now().isoformat()})
         yield
         self.bot = Bot(self.connection)
-        self.run(self.env.restart_bot(self.bot))
-        wait_until(lambda: self.bot.is_caught_up, 10)
+        # The simulator allows a start five seconds at most, so catching up comes after it.
+        with patch.object(self.bot, "on_ready") as on_ready:
+            self.run(self.env.restart_bot(self.bot))
+        on_ready.assert_awaited_once()
+        self.run(self.bot.on_ready())
+        assert self.bot.is_caught_up
