@@ -18,9 +18,9 @@ BATCH_TOKENS = 1024
 
 
 class Detoxify:
-    def __init__(self, dtype=torch.float32):
+    def __init__(self):
         self.tokenizer = AutoTokenizer.from_pretrained(NAME)
-        self.model = AutoModelForSequenceClassification.from_pretrained(NAME, dtype=dtype).eval()
+        self.model = AutoModelForSequenceClassification.from_pretrained(NAME).eval()
 
     @torch.inference_mode()
     def score(self, texts):

@@ -32,7 +32,7 @@ class Replay:
         self.truth = {row["id"]: row["label"] == "1" for row in rows}
         self.stream = (Incoming(row["id"], row["text"]) for row in rows)
         self.community = create_community(uuid.uuid4().hex)
-        self.member = add_member(self.community, "moderator")
+        self.member = add_member(self.community, f"moderator-{self.community.slug}")
         self.member.community = self.community
         self.judged = 0
 

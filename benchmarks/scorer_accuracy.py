@@ -33,11 +33,10 @@ def ours(texts):
 
 def peers(texts):
     """Return Detoxify's scores, cached on disk."""
-    # bfloat16 moves them by under 0.01, in a third of the time.
     name = f"detoxify-{hashlib.sha256(ascii(texts).encode()).hexdigest()[:16]}.npy"
     saved = user_cache_path("flagdesk", ensure_exists=True) / name
     if not saved.exists():
-        np.save(saved, Detoxify("bfloat16").score(texts))
+        np.save(saved, Detoxify().score(texts))
     return np.load(saved)
 
 
