@@ -14,7 +14,6 @@ from ml.progress import ProgressCallback
 from ml.scores import CATEGORIES, LIKELY, Floats
 from ml.serving.cascade import Cascade
 from ml.serving.ngram_tiers import OUTPUTS
-from ml.text.passages import passages
 
 # Some texts' vectors, scores and categories.
 Chunk = tuple[Floats, Floats, np.ndarray]
@@ -126,7 +125,7 @@ def embed(cascade: Cascade, texts: Sequence[str]) -> Iterator[Chunk]:
     cascade.bert.prepare()
 
     def chunk(start: int) -> Chunk:
-        parts = [_worst_passage(cascade, text) for text in texts[start : start + _CHUNK]]
+        parts = [cascade.worst_passages(text, 1)[0] for text in texts[start : start + _CHUNK]]
         features, outputs = cascade.both_stages(parts)
         chances = cascade.chances(features, outputs)
         scores, likely = chances[:, 0], chances[:, -len(CATEGORIES) :][:, _GRAVEST_FIRST] >= LIKELY
@@ -138,8 +137,8 @@ def embed(cascade: Cascade, texts: Sequence[str]) -> Iterator[Chunk]:
         return normalize(np.hstack(both, dtype=np.float32)), scores, category
 
     # A few at a time, so that a cancelled run stops and results do not pile up.
-    step = _CHUNK * (os.cpu_count() or 1) * 4
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    step = _CHUNK * (os.process_cpu_count() or 1) * 4
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
         for start in range(0, len(texts), step):
             yield from pool.map(chunk, range(start, min(start + step, len(texts)), _CHUNK))
 
@@ -149,10 +148,3 @@ def _count_sketch(features: csr_array) -> Floats:
     folded = (features.data * signs, features.indices % _SKETCH_WIDTH, features.indptr)
     sketch: Floats = normalize(csr_array(folded, (features.shape[0], _SKETCH_WIDTH)).toarray())
     return sketch
-
-
-def _worst_passage(cascade: Cascade, text: str) -> str:
-    parts = passages(text)
-    return parts[
-        int(cascade.quick.logits(*cascade.ngram_tiers.predict(parts)).argmax()) if parts[1:] else 0
-    ]

@@ -68,6 +68,14 @@ class Cascade:
         features, ngram_logits = self.ngram_tiers.predict(parts)
         return features, np.hstack([ngram_logits, self.bert.predict(parts)])
 
+    def worst_passages(self, text: str, count: int) -> list[str]:
+        """Return this many of the text's passages: those that the n-gram stage suspects most."""
+        parts = passages(text)
+        if len(parts) <= count:
+            return parts
+        worst_first = np.argsort(-self.quick.logits(*self.ngram_tiers.predict(parts)), stable=True)
+        return [parts[row] for row in worst_first[:count]]
+
     def remembering(self) -> Cascade:
         """Return the same model, with a BERT that remembers what it has read."""
         return replace(self, bert=self.bert.remembering)
@@ -200,5 +208,5 @@ def _in_chunks[Item](
     if len(chunks) <= 1:
         return work(items) if items else []
     # More threads than cores, as each spends some of its time waiting for the interpreter.
-    with ThreadPoolExecutor(2 * (os.cpu_count() or 1)) as pool:
+    with ThreadPoolExecutor(2 * (os.process_cpu_count() or 1)) as pool:
         return [result for chunk in pool.map(work, chunks) for result in chunk]

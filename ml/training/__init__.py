@@ -1,1 +1,1 @@
-"""Makes models. Serving code never imports this package."""
+"""Makes models. `ml.serving` never imports this package."""

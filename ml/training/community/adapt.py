@@ -19,7 +19,6 @@ from ml.scores import Floats
 from ml.serving.cascade import Cascade, exit_factor
 from ml.serving.ngram_tiers import OUTPUTS
 from ml.text.ngrams import WIDTH
-from ml.text.passages import passages
 from ml.training.community.behaviour import BACKGROUND_WEIGHT, REMOVE, safety_examples
 from ml.training.community.heads import FOLDS, TrainingSet, adapt_head
 from ml.training.community.noise import noisy
@@ -52,7 +51,10 @@ def adapt(
     samples, background = dataset.samples, dataset.background
     texts = [sample.text for sample in samples]
     safety_texts = [sample.text for sample in safety_examples()]
-    by_text = [_worst_passages(base, text) for text in [*texts, *background, *safety_texts]]
+    by_text = [
+        base.worst_passages(text, _PASSAGES_PER_TEXT)
+        for text in [*texts, *background, *safety_texts]
+    ]
     owners = np.repeat(np.arange(len(by_text)), [len(parts) for parts in by_text])
     parts = [part for text in by_text for part in text]
     ngrams, stages, chances = _run_stages(base, parts, lambda share: on_progress(0.6 * share))
@@ -94,14 +96,6 @@ def adapt(
     return Trained(adapted, out_of_fold, np.flatnonzero(is_noise).tolist())
 
 
-def _worst_passages(base: Cascade, text: str) -> list[str]:
-    parts = passages(text)
-    if len(parts) <= _PASSAGES_PER_TEXT:
-        return parts
-    worst_first = np.argsort(-base.quick.logits(*base.ngram_tiers.predict(parts)))
-    return [parts[row] for row in worst_first[:_PASSAGES_PER_TEXT]]
-
-
 def _run_stages(
     base: Cascade, parts: list[str], on_progress: ProgressCallback
 ) -> tuple[csr_array, Floats, Floats]:
@@ -114,7 +108,7 @@ def _run_stages(
         return ngrams.copy(), stages, expit(base.full.logits(ngrams, stages))
 
     chunks = []
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
         for chunk in pool.map(run, range(0, len(parts), _CHUNK)):
             chunks.append(chunk)
             on_progress(min(len(chunks) * _CHUNK / len(parts), 1))

@@ -108,6 +108,6 @@ def _harmless() -> list[str]:
 
 
 def _vectors(bert: Bert, parts: Sequence[str]) -> Floats:
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
         rows = list(pool.map(bert.predict, batched(parts, _IN_A_THREAD, strict=False)))
     return unit(np.vstack(rows)[:, len(CATEGORIES) :])
