@@ -15,7 +15,7 @@ from ml.authors.habits import Habits, habits
 from ml.authors.record import DAY
 from moderation.models import Author, Comment, Revision, Status
 from moderation.models.origin import MAY_PROFILE
-from moderation.policy.gather import strikes
+from moderation.policy.strikes import strikes
 
 RECORD = 200
 _NEIGHBOURS = 10

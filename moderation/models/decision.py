@@ -104,6 +104,10 @@ class Decision(models.Model):
         """The text that the verdict is on."""
         return self.removed_for or self.revision
 
+    @property
+    def judged_id(self) -> int:
+        return self.removed_for_id or self.revision_id
+
     def with_previous(self) -> Iterator[Decision]:
         """Yield it, and then each earlier decision on the same text that it replaced."""
         decision: Decision | None = self

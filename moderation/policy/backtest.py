@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from moderation.models import Comment, Community, Verdict
 from moderation.policy.facts import Facts
-from moderation.policy.gather import ages, facts_of, stored_result, strikes_around
+from moderation.policy.gather import facts_of, stored_result
 from moderation.policy.outcome import Automations, Policy, outcome
+from moderation.policy.strikes import ages, strikes_around
 
 NEWEST = 2000
 

@@ -8,8 +8,8 @@ from django.db.models import Exists, OuterRef, Q
 from moderation.appeals.answer import end_appeals
 from moderation.models import Appeal, Automation, Comment, Event, Hit, Sanction
 from moderation.policy import actions
-from moderation.policy.gather import ages, strikes
 from moderation.policy.periods import count_and_length, length
+from moderation.policy.strikes import ages, strikes
 from moderation.record.change import Change
 from moderation.record.sanctions import has_one, impose, lift
 

@@ -35,7 +35,7 @@ def remember(change: Change, decision: Decision, *, by_wording: bool) -> None:
 
     Unless `by_wording`, a copy must have the same attachments too.
     """
-    judged = decision.removed_for or decision.comment.revision
+    judged = decision.judged
     is_removal = decision.verdict == Verdict.REMOVE
     keys = _keys(change.community, wording(judged.text)) if by_wording else []
     if decision.removes_copies or not is_removal:
@@ -60,7 +60,7 @@ def originals(
     if not (latest := dict(known.annotate(Max("decision")))):
         return {}
     decisions = Decision.objects.select_related("rule").in_bulk(latest.values())
-    judged = {id: one.removed_for_id or one.revision_id for id, one in decisions.items()}
+    judged = {id: one.judged_id for id, one in decisions.items()}
     words.read(judged.values())
     found = {}
     for one in revisions:

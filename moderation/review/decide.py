@@ -12,9 +12,7 @@ from moderation.models import (
     Comment,
     Decision,
     Event,
-    Label,
     Member,
-    Revision,
     Rule,
     Status,
     User,
@@ -24,7 +22,7 @@ from moderation.record.change import Change, changing
 from moderation.record.errors import Refused
 from moderation.record.tallies import count_decision, is_on_time
 from moderation.review.conflicts import check_may_decide, is_as_seen
-from moderation.review.copies import remember
+from moderation.review.learn import learn_from
 from moderation.review.signals import judged
 
 # For each comment's id, the version that the moderator saw.
@@ -74,12 +72,7 @@ def decide(
                 case = cases[decision.comment_id]
                 _note_what_it_is_for(decision, removed_for or (case.revision_id if case else None))
                 decision.removes_copies = removes_copies and verdict == Verdict.REMOVE
-                # A line of a split message may be harmless alone.
-                if not (case and case.cause == Case.Cause.LINES) and _text_of(decision).has_text:
-                    is_about_the_words = _is_about_the_words(change, decision)
-                    if is_about_the_words:
-                        _label(change, decision, case, chances)
-                    remember(change, decision, by_wording=is_about_the_words)
+                learn_from(change, decision, case, chances)
                 if support:
                     _send_support(change, decision)
         judged.send(Decision, change=change, comments=read, by=member.user)
@@ -204,22 +197,10 @@ def _case_on_its_text(comment: Comment) -> Case | None:
 
 
 def _note_what_it_is_for(decision: Decision, revision_id: int | None) -> None:
+    # It was loaded with the comment, which saves `judged` a query.
+    decision.revision = decision.comment.revision
     if decision.verdict == Verdict.REMOVE and revision_id not in (None, decision.revision_id):
         decision.removed_for = decision.comment.revisions.filter(pk=revision_id or 0).first()
-
-
-def _text_of(decision: Decision) -> Revision:
-    return decision.removed_for or decision.comment.revision
-
-
-def _is_about_the_words(change: Change, decision: Decision) -> bool:
-    """Whether the verdict says anything of the text. "Look at this" is removed for its picture."""
-    judged = _text_of(decision)
-    if not judged.attachments:
-        return True
-    score = judged.last_score
-    is_flagged = score is not None and score.value >= change.community.review_threshold
-    return bool(judged.text.strip()) and (decision.verdict == Verdict.KEEP or is_flagged)
 
 
 def _send_support(change: Change, decision: Decision) -> None:
@@ -230,24 +211,4 @@ def _send_support(change: Change, decision: Decision) -> None:
     details = {"message": change.community.support_message}
     change.log(
         Event.Kind.SUPPORTED, decision.comment, by=decision.by, decision=decision, details=details
-    )
-
-
-def _label(
-    change: Change, decision: Decision, case: Case | None, drawn: Mapping[int | None, float | None]
-) -> None:
-    """Label the text that was judged."""
-    revision_id = decision.removed_for_id or decision.revision_id
-    # Every comment that the model flags on arrival is reviewed; of others, only those drawn count.
-    flagged = case and case.cause == Case.Cause.MODEL and case.revision_id == revision_id
-    change.save(
-        Label(
-            community_id=decision.community_id,
-            revision_id=revision_id,
-            value=decision.verdict == Verdict.REMOVE,
-            source=Label.Source.DECISION,
-            by_id=decision.by_id,
-            decision=decision,
-            chance=1 if flagged else drawn.get(revision_id),
-        )
     )
