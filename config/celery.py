@@ -16,10 +16,9 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 # Django's checks would import every page into each worker.
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
-_SCORING = "moderation.tasks.score_waiting"
 # Each task's queue, and the seconds between the sweeps that make up for a lost message.
 TASKS = {
-    _SCORING: ("scoring", 10),
+    "moderation.tasks.score_waiting": ("scoring", 10),
     "moderation.tasks.deliver": ("delivery", 5),
     "moderation.tasks.send_alerts": ("chores", 30),
     "moderation.tasks.tidy": ("chores", 600),
@@ -40,11 +39,12 @@ _IDLE_SECONDS = 45
 class Sweep(Task):
     """A task does all the work that there is. So one more run may wait, and others are dropped."""
 
+    # How many runs may go on side by side.
+    at_once = 1
+
     @cached_property
     def _turns(self) -> tuple[threading.Semaphore, threading.Semaphore]:
-        # One scoring run stores while the other has the model.
-        at_once = 2 if self.name == _SCORING else 1
-        return threading.Semaphore(at_once + 1), threading.Semaphore(at_once)
+        return threading.Semaphore(self.at_once + 1), threading.Semaphore(self.at_once)
 
     def __call__(self, *args: Any, **kwargs: Any) -> None:
         places, turn = self._turns

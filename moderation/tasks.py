@@ -3,6 +3,7 @@ from typing import Any
 from celery import shared_task, signals
 from celery.worker import state
 
+from config.celery import Sweep
 from moderation.alerts import announce
 from moderation.authors import sanctions
 from moderation.cases.statistics import update_statistics
@@ -18,7 +19,8 @@ from moderation.scoring.damage import check_models
 from moderation.web.once import forget_old_submissions
 
 
-@shared_task
+# One run stores while the other has the model.
+@shared_task(base=Sweep, at_once=2)
 def score_waiting() -> None:
     while worker.score_a_round() and state.should_stop is None:
         pass
