@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from django.core.cache import caches
 from django.db.models import Q
 
 from annotate.models import TrainingRun
 from annotate.training.schedule import labels_until_the_next_run
 from ml.scores import THRESHOLD
-from moderation.models import Case, Member
+from moderation.models import Case, Community, Member, ModelVersion
 from moderation.scoring.live_model import cascade_of, version_name
 
 # It is in no thread, so no version has learned from it.
@@ -54,6 +55,14 @@ def _before_and_after(member: Member) -> list[tuple[str, float]]:
         return []
     before = runs.filter(last_label__lt=first.pk).order_by("pk").last()
     return [
-        (version_name(version), cascade_of(community, version).score([UNSEEN])[0].score)
+        (version_name(version), _score(community, version))
         for version in (before.version if before else None, live)
     ]
+
+
+def _score(community: Community, version: ModelVersion | None) -> float:
+    """Score the unseen sentence. The tour is polled, and an earlier version is slow to load."""
+    cache, key = caches["this process"], f"tour:{version and version.created_at.timestamp()}"
+    if (score := cache.get(key)) is None:
+        cache.set(key, score := cascade_of(community, version).score([UNSEEN])[0].score)
+    return float(score)
