@@ -1,6 +1,5 @@
 """Read new comments' ties to other authors, and notice when many turn on one."""
 
-import hashlib
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
@@ -15,6 +14,7 @@ from moderation.models import Comment, Community, Notice
 from moderation.models.origin import MAY_PROFILE
 from moderation.record.change import CHUNK, changing
 from moderation.record.locks import writing
+from moderation.record.text import text_key
 
 PILE_ON = 5
 PILE_ON_WINDOW = timedelta(hours=1)
@@ -70,7 +70,7 @@ def _ties(community: Community, rows: list[Any]) -> Iterator[Tie]:
     )
     links = {
         row.pk: {
-            _link_hash(community, link)
+            text_key(community.pk, link)
             for link in LINK.findall(row.current__text)[:_MAX_LINKS_PER_COMMENT]
         }
         for row in rows
@@ -93,11 +93,6 @@ def _ties(community: Community, rows: list[Any]) -> Iterator[Tie]:
         for kind, target, link in found:
             about = {"kind": kind, "target_id": target, "link": link, "created_at": row.created_at}
             yield Tie(community=community, comment_id=row.pk, source_id=row.author, **about)
-
-
-def _link_hash(community: Community, link: str) -> int:
-    digest = hashlib.blake2b(f"{community.pk} {link}".encode(), digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)
 
 
 def hostile_ties(community: Community) -> QuerySet[Tie]:

@@ -1,6 +1,7 @@
 """Assign each label to the training split or the gate's, permanently."""
 
 from collections import defaultdict
+from itertools import batched
 
 from ml.training.community.splits import Splitter
 from moderation.models import Community, Label, Revision
@@ -19,7 +20,7 @@ def assign_splits(community: Community) -> Splitter:
             new[split].append(label_id)
         splitter.add(text, split)
     for split, ids in new.items():
-        for start in range(0, len(ids), 10 * CHUNK):
+        for some in batched(ids, 10 * CHUNK, strict=False):
             with writing(community.pk, bulk=True):
-                Label.objects.filter(pk__in=ids[start : start + 10 * CHUNK]).update(split=split)
+                Label.objects.filter(pk__in=some).update(split=split)
     return splitter

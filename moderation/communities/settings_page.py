@@ -12,7 +12,7 @@ from moderation.communities.settings import change_settings
 from moderation.models import Community, Member
 from moderation.record.admin_log import Area
 from moderation.web.access import page
-from moderation.web.forms import EditForm
+from moderation.web.forms import EditForm, posted
 
 
 class CommunityForm(EditForm, ModelForm):
@@ -27,7 +27,7 @@ def settings_page(
     request: HttpRequest, member: Member, template: str, form_class: type[CommunityForm]
 ) -> HttpResponse:
     """Show a form for some of the community's fields, and save those that were changed."""
-    form = form_class(member, request.POST if request.method == "POST" else None)
+    form = form_class(member, posted(request))
     if not form.is_valid():
         return page(request, member, template, form=form, site_url=settings.SITE_URL)
     change_settings(member.community, member.user, form.area, **form.changes)

@@ -48,7 +48,7 @@ def change_connection(connection: Connection, *, by: Actor = None, **fields: Any
             stored.update(progress={})
         action, after = f"Changed {_name(connection)}", _values(stored.get())
         log_change(connection.community, by, Area.CONNECTIONS, action, before, after)
-        failed = connection.deliveries.filter(state__in=[State.WAITING, State.FORBIDDEN])
+        failed = connection.deliveries.filter(state__in=Delivery.OPEN)
         _send_again(failed.filter(attempts__gt=0))
 
 
@@ -75,9 +75,7 @@ def give_up(delivery: Delivery, by: User) -> None:
     """Stop trying a delivery that fails, so that its warning ends and later ones can go."""
     connection = delivery.connection
     with writing(connection.community_id):
-        failing = Delivery.objects.filter(
-            pk=delivery.pk, state__in=[State.WAITING, State.FORBIDDEN]
-        )
+        failing = Delivery.objects.filter(pk=delivery.pk, state__in=Delivery.OPEN)
         if not failing.update(state=State.SKIPPED, error="An admin gave it up."):
             raise Refused("That has been delivered, or given up, already.")
         action = f"Gave up “{delivery.task}” on {_name(connection)}"

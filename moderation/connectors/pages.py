@@ -19,7 +19,6 @@ from moderation.web.access import admin_page, confirm, done, page
 
 _SHOWN = 30
 _COUNTED = 10_000
-_OPEN = (Delivery.State.WAITING, Delivery.State.FORBIDDEN)
 
 
 @admin_page
@@ -56,7 +55,7 @@ def connection(request: HttpRequest, member: Member, id: int) -> HttpResponse:
         change_connection(shown, by=member.user, **form.fields_to_store())
         return _done(request, member, shown, "Saved.")
     deliveries = shown.deliveries.select_related("event__comment").order_by("-pk")
-    open_ones = deliveries.filter(state__in=_OPEN)
+    open_ones = deliveries.filter(state__in=Delivery.OPEN)
     return page(
         request,
         member,
@@ -99,7 +98,7 @@ def stop_trying(request: HttpRequest, member: Member, id: int) -> HttpResponse:
 def remove(request: HttpRequest, member: Member, id: int) -> HttpResponse:
     shown = _own(member, id)
     if request.method != "POST":
-        waiting = shown.deliveries.filter(state__in=_OPEN).count()
+        waiting = shown.deliveries.filter(state__in=Delivery.OPEN).count()
         loss = (
             f"Its secret and its list of deliveries are deleted, with the {waiting:,} that still "
             "wait. To stop it for a while and lose nothing, pause it."

@@ -6,9 +6,8 @@ from django.utils import timezone
 
 from moderation.connectors.platform import Platform
 from moderation.connectors.registry import PLATFORMS
-from moderation.delivery.due import State
 from moderation.delivery.feed import outbox
-from moderation.models import Community, Connection
+from moderation.models import Community, Connection, Delivery
 
 _STALLED = timedelta(minutes=5)
 
@@ -17,7 +16,7 @@ def trouble(connection: Connection) -> str:
     """Say what an admin should know, if anything."""
     if connection.error:
         return connection.error
-    left = connection.deliveries.filter(state__in=[State.WAITING, State.FORBIDDEN]).order_by("pk")
+    left = connection.deliveries.filter(state__in=Delivery.OPEN).order_by("pk")
     if stuck := left.exclude(error="").first():
         return f"“{stuck.task}” has not been done. {stuck.error}"
     if connection.mode == Connection.Mode.PAUSED:

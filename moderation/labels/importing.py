@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
+from itertools import batched
 
 from moderation.intake.incoming import Incoming
 from moderation.intake.receive import receive, revision_with_text
@@ -19,8 +20,7 @@ def import_labels(
     receive(community, [sent for sent, _ in rows], origin)
     labelled = [(sent, value) for sent, value in rows if value is not None]
     group = uuid.uuid4()
-    for start in range(0, len(labelled), CHUNK):
-        chunk = labelled[start : start + CHUNK]
+    for chunk in batched(labelled, CHUNK, strict=False):
         with changing(community, bulk=True) as change:
             found = community.comments.filter(external_id__in=[sent.id for sent, _ in chunk])
             comments = {c.external_id: c for c in found.select_related("current") if not c.erased}

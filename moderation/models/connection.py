@@ -62,6 +62,8 @@ class Delivery(models.Model):
         # The platform said that it is not allowed. It waits for an admin to resend it.
         FORBIDDEN = "forbidden"
 
+    OPEN = (State.WAITING, State.FORBIDDEN)
+
     connection = models.ForeignKey(
         Connection, models.CASCADE, related_name="deliveries", db_index=False
     )
@@ -84,7 +86,7 @@ class Delivery(models.Model):
 
     @property
     def is_failing(self) -> bool:
-        return bool(self.error) and self.state in (self.State.WAITING, self.State.FORBIDDEN)
+        return bool(self.error) and self.state in self.OPEN
 
 
 class PlatformState(models.Model):

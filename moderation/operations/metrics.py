@@ -29,9 +29,7 @@ class _Site(Collector):
         yield GaugeMetricFamily("flagdesk_scoring_up", "A scoring worker is alive", state.scoring)
         yield GaugeMetricFamily("flagdesk_bert_ready", "BERT can be used", state.bert == "ready")
 
-        waiting = Delivery.objects.filter(
-            state__in=[Delivery.State.WAITING, Delivery.State.FORBIDDEN]
-        )
+        waiting = Delivery.objects.filter(state__in=Delivery.OPEN)
         arrived = Tally.objects.filter(name="arrived")
         figures = {
             ("comments_total", "Comments received"): arrived.values_list("community").annotate(

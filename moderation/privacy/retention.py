@@ -65,7 +65,7 @@ def _fully_delivered(community: Community, comments: QuerySet[Comment]) -> Query
     untold = Event.objects.filter(
         Q(number__gte=last)
         | Q(number__gte=untaken, outbox__isnull=False)
-        | Q(deliveries__state__in=[Delivery.State.WAITING, Delivery.State.FORBIDDEN]),
+        | Q(deliveries__state__in=Delivery.OPEN),
         comment=OuterRef("pk"),
     )
     return comments.exclude(Exists(untold))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import batched
 
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Left
@@ -58,10 +59,10 @@ def _earlier(community: Community, comment: Comment) -> tuple[list[int], list[in
 
 def _posts(comment_ids: set[int]) -> dict[int, Post]:
     """Return each comment with its first text and first label, which were what was known then."""
-    posts, ids = {}, sorted(comment_ids)
-    for start in range(0, len(ids), _BATCH_SIZE):
+    posts = {}
+    for ids in batched(sorted(comment_ids), _BATCH_SIZE, strict=False):
         firsts = Revision.objects.filter(
-            comment__in=ids[start : start + _BATCH_SIZE],
+            comment__in=ids,
             number=1,
             origin__in=MAY_TRAIN,
             state=Revision.State.STORED,

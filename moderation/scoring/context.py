@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import batched
 
 from ml.scores import Context
 from moderation.files.cells import number
@@ -17,8 +18,8 @@ def contexts(
 ) -> dict[int, Context]:
     """Return each revision's context. `records` adds its author's and its thread's."""
     found: dict[int, Context] = {}
-    for start in range(0, len(revision_ids), _BATCH_SIZE):
-        some = Revision.objects.filter(pk__in=revision_ids[start : start + _BATCH_SIZE])
+    for ids in batched(revision_ids, _BATCH_SIZE, strict=False):
+        some = Revision.objects.filter(pk__in=ids)
         revisions = list(some.select_related("comment").defer("text"))
         plain = _contexts(community, revisions)
         found |= with_records(community, revisions, plain) if records else plain

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from datetime import timedelta
-from itertools import accumulate, takewhile
+from itertools import accumulate, batched, takewhile
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -46,8 +46,8 @@ def score_a_round() -> bool:
 def score_now(community: Community, revision_ids: Sequence[int]) -> None:
     """Score these revisions in this process, whether or not a worker is on them too."""
     model = working_model(community)
-    for start in range(0, len(revision_ids), CHUNK):
-        jobs = ScoringJob.objects.filter(revision__in=revision_ids[start : start + CHUNK])
+    for ids in batched(revision_ids, CHUNK, strict=False):
+        jobs = ScoringJob.objects.filter(revision__in=ids)
         if jobs_left := list(_with_text(jobs.order_by("revision"))):
             store_scores(community, assess(community, model, jobs_left))
 

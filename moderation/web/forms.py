@@ -72,5 +72,10 @@ def accepted(form: forms.BaseForm, action: Callable[..., object]) -> bool:
     return form.is_valid()
 
 
+def posted(request: HttpRequest) -> Any:
+    """Return the data to bind a form to. A POST with nothing in it is still one."""
+    return request.POST if request.method == "POST" else None
+
+
 def posted_ids(request: HttpRequest, name: str) -> set[int]:
     return {int(id) for id in request.POST.getlist(name) if id.isdecimal() and len(id) < 19}

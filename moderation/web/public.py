@@ -48,10 +48,6 @@ def linked[Row: Model](request: HttpRequest, page: str, rows: QuerySet[Row]) -> 
     return get_object_or_404(rows, pk=id_in(page, request.GET.get("key", "")))
 
 
-def posted(request: HttpRequest) -> Any:
-    return request.POST if request.method == "POST" else None
-
-
 def text_box(label: Any, length: int = NOTE_LENGTH, **more: Any) -> forms.CharField:
     widget = forms.Textarea({"rows": 3, "dir": "auto"})
     return Paragraphs(label=label, max_length=length, widget=widget, **more)

@@ -18,9 +18,10 @@ from moderation.reports.file import file_report
 from moderation.reports.forms import PublicReportForm, ReportForm
 from moderation.reports.signed_links import signature
 from moderation.web.access import client_address
+from moderation.web.forms import posted
 from moderation.web.once import new_token
 from moderation.web.private_links import private_link
-from moderation.web.public import posted, public_page
+from moderation.web.public import public_page
 
 _REPORTS_AN_HOUR = 20
 
