@@ -6,8 +6,9 @@ from functools import cache, lru_cache
 import numpy as np
 from scipy.special import expit
 
-from ml.scores import LIKELY, Floats
+from ml.scores import Floats
 from ml.serving.files import base_model
+from ml.serving.ngram_tiers import OUTPUTS
 from ml.text.disguises import clean
 
 TRAITS = (
@@ -21,6 +22,7 @@ _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
 _LEET = re.compile(r"[a-z][013457$@]+[a-z]", re.IGNORECASE)
 # How many characters of a text are read. Habits show in its start as well as in all of it.
 READ = 600
+_ABUSIVE, _SWEARING = 0.75, 0.95
 
 
 def traits(text: str) -> Floats:
@@ -38,7 +40,7 @@ def _cached_traits(text: str) -> tuple[float, ...]:
     words = words_of(text)
     valence = sum(valences.get(word, 0) for word in words)
     return (
-        _rudeness(clean(text)),
+        _chances(clean(text))["toxic"],
         len(text),
         *(len(pattern.findall(text)) for pattern in (HASHTAG, MENTION, LINK)),
         sum(map(is_bad, words)),
@@ -53,17 +55,18 @@ def _prose(text: str) -> str:
     return MENTION.sub(" ", HASHTAG.sub(" ", LINK.sub(" ", text)))
 
 
-def _rudeness(cleaned: str) -> float:
-    """Return the chance of `toxic` from the base model's n-gram stage."""
+def _chances(cleaned: str) -> dict[str, float]:
+    """Return the outputs of the base model's n-gram stage, as chances."""
     # That stage is fast, and the same whichever version is live.
-    ngram_tiers = base_model().ngram_tiers
-    _, logits = ngram_tiers.predict([cleaned])
-    return float(expit(logits[0, 0]))
+    _, logits = base_model().ngram_tiers.predict([cleaned])
+    return dict(zip(OUTPUTS, expit(logits[0]).tolist(), strict=True))
 
 
 @lru_cache(maxsize=100_000)
 def is_bad(word: str) -> bool:
-    return _rudeness(word) >= (1 + LIKELY) / 2
+    """Whether the word is abuse by itself, or a swear word, which the model takes lightly."""
+    chances = _chances(word)
+    return chances["toxic"] >= _ABUSIVE or chances["obscene"] >= _SWEARING
 
 
 @cache

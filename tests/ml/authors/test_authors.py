@@ -117,6 +117,11 @@ def test_habits_are_counted():
     assert found.topics == [("gravel", 2)]
 
 
+def test_a_swear_word_is_a_bad_word_though_it_attacks_nobody():
+    assert habits(["shit, my damn chain"]).means["bad words"] == 2
+    assert habits(["women in my class pass the assistant"]).means["bad words"] == 0
+
+
 @pytest.mark.slow
 def test_social_bert_learns_from_numbers_and_categories(model, tiny_encoder):
     rng = random.Random(0)
