@@ -58,8 +58,8 @@ def fit_predict(
         cluster[rows], distance[rows] = nearest(
             kmeans, normalize(features(rows)[:, columns]).astype(np.float32)
         )
-    # By distinct texts, as one phrase that is often repeated is no catch-all.
-    catch_all = int(np.bincount(cluster[kept]).argmax())
+    # By distinct texts with no bad word: neither abuse nor one repeated phrase is a catch-all.
+    catch_all = int(np.bincount(cluster[kept], score[kept] == 0).argmax())
     return Clustering(
         cluster, distance, score, weight, np.full(len(texts), -1), catch_all, fitted, vectors
     )

@@ -15,7 +15,7 @@ from moderation.privacy.erase import erase_author
 from tests.helpers import MARKUP, chatter, fresh, remove, taught
 
 PAGE = "/c/forum/explore/"
-INSULTS = [f"you stupid idiot, {word}" for word in set(" ".join(chatter(30)).split())]
+INSULTS = [f"you stupid idiot, {word}" for word in sorted(set(" ".join(chatter(30)).split()))]
 SPOILERS = [f"the butler poisoned the duke in episode {number}" for number in range(40)]
 GAME = [
     f"go {act} {whom}"
@@ -52,6 +52,15 @@ def test_each_method_puts_abuse_on_top_of_game_talk(model, method):
     assert "idiot" in found.clusters[0].name
     assert found.clusters[-1].is_catch_all
     assert all(0 <= point.x <= 1 for point in found.points)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_abuse_is_never_the_catch_all_however_common(model, method):
+    texts = [*INSULTS, *chatter(10)]
+
+    found = explore(model, texts, method, clusters=2)
+
+    assert {texts[row] for row in found.clusters[0].members} == set(INSULTS)
 
 
 def test_a_new_kind_that_the_model_does_not_know_stands_out(explored, as_ada):
