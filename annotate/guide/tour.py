@@ -1,6 +1,7 @@
 """What the demo has to show, and how much of it the visitor has met."""
 
 from dataclasses import dataclass
+from typing import cast
 
 from django.core.cache import caches
 from django.db.models import Q
@@ -62,7 +63,8 @@ def _before_and_after(member: Member) -> list[tuple[str, float]]:
 
 def _score(community: Community, version: ModelVersion | None) -> float:
     """Score the unseen sentence. The tour is polled, and an earlier version is slow to load."""
-    cache, key = caches["this process"], f"tour:{version and version.created_at.timestamp()}"
-    if (score := cache.get(key)) is None:
-        cache.set(key, score := cascade_of(community, version).score([UNSEEN])[0].score)
-    return float(score)
+    found = caches["this process"].get_or_set(
+        f"tour:{version and version.created_at.timestamp()}",
+        lambda: cascade_of(community, version).score([UNSEEN])[0].score,
+    )
+    return cast(float, found)

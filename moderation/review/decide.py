@@ -70,6 +70,8 @@ def decide(
         for decision in decisions:
             if not decision.with_wave:
                 case = cases[decision.comment_id]
+                # It was loaded with the comment, which saves `judged` a query.
+                decision.revision = decision.comment.revision
                 _note_what_it_is_for(decision, removed_for or (case.revision_id if case else None))
                 decision.removes_copies = removes_copies and verdict == Verdict.REMOVE
                 learn_from(change, decision, case, chances)
@@ -197,8 +199,6 @@ def _case_on_its_text(comment: Comment) -> Case | None:
 
 
 def _note_what_it_is_for(decision: Decision, revision_id: int | None) -> None:
-    # It was loaded with the comment, which saves `judged` a query.
-    decision.revision = decision.comment.revision
     if decision.verdict == Verdict.REMOVE and revision_id not in (None, decision.revision_id):
         decision.removed_for = decision.comment.revisions.filter(pk=revision_id or 0).first()
 
